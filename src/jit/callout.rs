@@ -6,6 +6,7 @@ use super::grid::{Canonicaliser, Grid};
 use super::memory::{self, Image, Memory, OUTSIDE, Unfit};
 use super::runtime::Runtime;
 use super::stop::Stop;
+use crate::budget::Budget;
 use crate::builtins::Builtin;
 use crate::builtins::BuiltinId;
 use crate::diagnostic::{Error, ErrorKind};
@@ -14,18 +15,17 @@ use crate::theory::{FactorTable, divisors_from};
 use crate::value::{Type, Value};
 
 pub enum Callout {
-    /// Sorts the entries of 1 to 3 words whose start and count lie at `list`, and without `repeats` corrects the count.
-    Sort {
-        list: usize,
-        width: usize,
-        repeats: bool,
-    },
-    /// Turns the board that lies at `at`.
-    Canonical {
-        at: usize,
-        canonicaliser: Box<Canonicaliser>,
-    },
+    Kernel(Kernel),
     Call(Call),
+}
+
+/// Work on words alone, which any thread can do.
+#[derive(Clone)]
+pub enum Kernel {
+    /// Sorts the entries of 1 to 3 words whose start and count lie at `list`, and without `repeats` corrects the count.
+    Sort { list: usize, width: usize, repeats: bool },
+    /// Turns the board that lies at `at`.
+    Canonical { at: usize, canonicaliser: Box<Canonicaliser> },
 }
 
 /// A call to the evaluator. It leaves its result at `result`, in at most `capacity` words.
@@ -64,34 +64,23 @@ impl From<Error> for Failure {
     }
 }
 
-impl Callout {
+impl Kernel {
     #[inline]
-    pub fn run(
-        &self,
-        memory: &mut Memory,
-        factor_table: &mut FactorTable,
-        runtime: &Runtime<'_>,
-    ) -> Result<(), Failure> {
+    pub fn run(&self, memory: &mut Memory, budget: &Budget) -> Result<(), Failure> {
         match self {
             Self::Sort { list, width, repeats } => {
-                [sort::<1>, sort::<2>, sort::<3>][width - 1](memory, *list, *repeats, runtime)
+                [sort::<1>, sort::<2>, sort::<3>][width - 1](memory, *list, *repeats, budget)
             }
             Self::Canonical { at, canonicaliser } => {
                 memory[*at] =
                     canonicaliser.canonical(memory[*at]).map_err(|extent| stop_for(Unfit::OffGrid(extent), memory))?;
                 Ok(())
             }
-            Self::Call(call) => call.run(memory, factor_table, runtime),
         }
     }
 }
 
-fn sort<const WIDTH: usize>(
-    memory: &mut Memory,
-    list: usize,
-    repeats: bool,
-    runtime: &Runtime<'_>,
-) -> Result<(), Failure> {
+fn sort<const WIDTH: usize>(memory: &mut Memory, list: usize, repeats: bool, budget: &Budget) -> Result<(), Failure> {
     let (start, count) = (memory[list] as usize, memory[list + 1] as usize);
     let entries = memory[start..start + count * WIDTH].as_chunks_mut::<WIDTH>().0;
     entries.sort_unstable();
@@ -103,11 +92,16 @@ fn sort<const WIDTH: usize>(
         }
         memory[list + 1] = kept as i64;
     }
-    Ok(runtime.budget.spend(count as u64 / 4)?)
+    Ok(budget.spend(count as u64 / 4)?)
 }
 
 impl Call {
-    fn run(&self, memory: &mut Memory, factor_table: &mut FactorTable, runtime: &Runtime<'_>) -> Result<(), Failure> {
+    pub fn run(
+        &self,
+        memory: &mut Memory,
+        factor_table: &mut FactorTable,
+        runtime: &Runtime<'_>,
+    ) -> Result<(), Failure> {
         if let (Callee::Builtin(builtin), &[Argument::At(at, _)]) = (self.callee, &self.arguments[..])
             && matches!(builtin.id, BuiltinId::Factors | BuiltinId::Divisors)
             && let Some(factors) = factor_table.factors(memory[at], runtime.budget)?

@@ -44,6 +44,7 @@ impl Grid {
 }
 
 /// `canonical` for the words of one grid. A game that reduces by it spends most of its time here.
+#[derive(Clone)]
 pub struct Canonicaliser {
     columns: u32,
     /// For each place, its row.

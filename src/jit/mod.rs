@@ -21,7 +21,7 @@ pub use grid::Grid;
 pub use memory::{DETAIL, Memory, OUTSIDE, entries, mask, word};
 pub use operand::{Operand, field_type};
 pub use pages::Pages;
-pub use routine::{Routine, Service};
+pub use routine::{Caller, Calls, Routine, Service, Worker};
 pub use runtime::Runtime;
 pub use stop::Stop;
 pub use word::{Bounds, Word};

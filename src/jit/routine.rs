@@ -7,6 +7,7 @@
 //! the two against each other.
 
 use std::ffi::c_void;
+use std::sync::{Arc, Mutex};
 
 use cranelift_codegen::ir::{self, AbiParam, types::I64};
 use cranelift_codegen::isa::{OwnedTargetIsa, TargetIsa};
@@ -14,11 +15,12 @@ use cranelift_codegen::settings::{self, Configurable};
 use cranelift_jit::{JITBuilder, JITModule};
 use cranelift_module::Module;
 
-use super::callout::{Callout, Failure};
+use super::callout::{Call, Callout, Failure, Kernel};
 use super::memory::{Memory, TURNS};
 use super::pages::Pages;
 use super::runtime::Runtime;
 use super::stop::Stop;
+use crate::budget::Budget;
 use crate::diagnostic::{Error, Result};
 use crate::theory::FactorTable;
 
@@ -59,13 +61,55 @@ impl Service for () {
 type Entry = unsafe extern "C" fn(*mut i64, *mut u32, *mut c_void, Serve) -> i64;
 type Serve = unsafe extern "C" fn(*mut c_void, i64) -> i64;
 
-pub struct Routine {
-    /// Owns the code. It is taken only to be freed.
-    module: Option<JITModule>,
+/// Instructions, which threads share.
+struct MachineCode {
+    /// Owns them. It is taken only to be freed.
+    module: Mutex<Option<JITModule>>,
     entry: Entry,
-    callouts: Vec<Callout>,
-    factor_table: FactorTable,
+}
+
+/// Where a request for a callout goes.
+#[derive(Clone)]
+enum Target {
+    Kernel(Kernel),
+    /// The index among the [`Calls`].
+    Call(usize),
+}
+
+/// Machine code with the memory that one thread runs it in.
+pub struct Worker {
+    code: Arc<MachineCode>,
+    targets: Vec<Target>,
     memory: Pages<i64>,
+}
+
+/// The code's calls to the evaluator, whose values cannot leave their thread.
+#[derive(Default)]
+pub struct Calls {
+    calls: Vec<Call>,
+    factor_table: FactorTable,
+}
+
+pub struct Routine {
+    pub worker: Worker,
+    pub calls: Calls,
+}
+
+/// Who runs the code.
+pub enum Caller<'a> {
+    Evaluator(&'a mut Calls, &'a Runtime<'a>),
+    /// A thread without an evaluator. A call to one stops the code with [`Stop::Failed`].
+    Thread(&'a Budget),
+}
+
+impl<'a> Caller<'a> {
+    #[inline]
+    pub fn budget(&self) -> &'a Budget {
+        match *self {
+            Self::Evaluator(_, runtime) => runtime.budget,
+            Self::Thread(budget) => budget,
+        }
+    }
 }
 
 /// The machine that we run on, if Cranelift knows it and its addresses are words.
@@ -108,9 +152,47 @@ impl Routine {
         #[allow(unsafe_code)]
         // SAFETY: the function was declared with `signature`, which is that of `Entry`.
         let entry = unsafe { std::mem::transmute::<*const u8, Entry>(module.get_finalized_function(id)) };
-        Some(Self { module: Some(module), entry, callouts, factor_table: FactorTable::default(), memory })
+        let mut calls = Calls::default();
+        let targets = callouts.into_iter().map(|callout| match callout {
+            Callout::Kernel(kernel) => Target::Kernel(kernel),
+            Callout::Call(call) => {
+                calls.calls.push(call);
+                Target::Call(calls.calls.len() - 1)
+            }
+        });
+        let (code, targets) = (Arc::new(MachineCode { module: Mutex::new(Some(module)), entry }), targets.collect());
+        Some(Self { worker: Worker { code, targets, memory }, calls })
     }
 
+    #[inline]
+    pub fn memory(&mut self) -> &mut Memory {
+        self.worker.memory()
+    }
+
+    /// A copy for another thread: see [`Worker::copy`].
+    pub fn worker(&self) -> Option<Worker> {
+        self.worker.copy()
+    }
+
+    /// Runs the code once.
+    ///
+    /// # Safety
+    ///
+    /// As for [`Worker::run`].
+    #[allow(unsafe_code)]
+    #[inline(always)]
+    pub unsafe fn run(
+        &mut self,
+        table: &mut [u32],
+        service: &mut dyn Service,
+        runtime: &Runtime<'_>,
+    ) -> Result<Option<Stop>> {
+        // SAFETY: the caller makes the same promise.
+        unsafe { self.worker.run(table, service, &mut Caller::Evaluator(&mut self.calls, runtime)) }
+    }
+}
+
+impl Worker {
     #[inline]
     pub fn memory(&mut self) -> &mut Memory {
         &mut self.memory
@@ -119,6 +201,14 @@ impl Routine {
     /// Adds zeros to the end of the memory, up to so many words. False if the system refuses.
     pub fn grow_memory(&mut self, words: usize) -> bool {
         self.memory.grown(words).map(|grown| self.memory = grown).is_some()
+    }
+
+    /// The same code with a copy of the memory. `None` if the code calls the evaluator, or the system refuses.
+    pub fn copy(&self) -> Option<Self> {
+        if self.targets.iter().any(|target| matches!(target, Target::Call(_))) {
+            return None;
+        }
+        Some(Self { code: Arc::clone(&self.code), targets: self.targets.clone(), memory: self.memory.grown(0)? })
     }
 
     /// Runs the code once.
@@ -134,31 +224,24 @@ impl Routine {
         &mut self,
         table: &mut [u32],
         service: &mut dyn Service,
-        runtime: &Runtime<'_>,
+        caller: &mut Caller<'_>,
     ) -> Result<Option<Stop>> {
         let (memory, table) = (std::ptr::from_mut(&mut *self.memory), std::ptr::from_mut(table));
-        let mut host = Host {
-            memory,
-            table,
-            callouts: &self.callouts,
-            factor_table: &mut self.factor_table,
-            service,
-            runtime,
-            error: None,
-        };
-        // SAFETY: see the top of the file, and the caller's promise. The module is alive, and all three pointers outlive the call.
-        let code = unsafe { (self.entry)(memory.cast(), table.cast(), (&raw mut host).cast(), serve) };
+        let mut host = Host { memory, table, targets: &self.targets, service, caller, error: None };
+        // SAFETY: see the top of the file, and the caller's promise. The module is alive, and all three pointers
+        // outlive the call.
+        let code = unsafe { (self.code.entry)(memory.cast(), table.cast(), (&raw mut host).cast(), serve) };
         if let Some(error) = host.error {
             return Err(error);
         }
-        charge(&mut self.memory, runtime)?;
+        charge(&mut self.memory, caller.budget())?;
         Ok(Stop::from_code(code))
     }
 }
 
-impl Drop for Routine {
+impl Drop for MachineCode {
     fn drop(&mut self) {
-        if let Some(module) = self.module.take() {
+        if let Some(module) = self.module.get_mut().ok().and_then(Option::take) {
             #[allow(unsafe_code)]
             // SAFETY: `entry` is the only pointer to the code, and it goes with `self`.
             unsafe {
@@ -169,33 +252,38 @@ impl Drop for Routine {
 }
 
 #[inline]
-fn charge(memory: &mut Memory, runtime: &Runtime<'_>) -> Result<()> {
-    runtime.budget.spend(1 + std::mem::take(&mut memory[TURNS]) as u64 / TURNS_PER_STEP)
+fn charge(memory: &mut Memory, budget: &Budget) -> Result<()> {
+    budget.spend(1 + std::mem::take(&mut memory[TURNS]) as u64 / TURNS_PER_STEP)
 }
 
-struct Host<'a> {
+struct Host<'a, 'c> {
     memory: *mut Memory,
     table: *mut [u32],
-    callouts: &'a [Callout],
-    factor_table: &'a mut FactorTable,
+    targets: &'a [Target],
     service: &'a mut dyn Service,
-    runtime: &'a Runtime<'a>,
+    caller: &'a mut Caller<'c>,
     error: Option<Error>,
 }
 
 #[allow(unsafe_code)]
 unsafe extern "C" fn serve(host: *mut c_void, request: i64) -> i64 {
-    // SAFETY: the code hands back the pointer that `Routine::run` gave it, and waits for this call to return, so
+    // SAFETY: the code hands back the pointer that `Worker::run` gave it, and waits for this call to return, so
     // nothing else touches the host, the memory or the table.
     let (host, memory, table) = unsafe {
-        let host = &mut *host.cast::<Host<'_>>();
+        let host = &mut *host.cast::<Host<'_, '_>>();
         let (memory, table) = (&mut *host.memory, &*host.table);
         (host, memory, table)
     };
     let outcome = match request {
         1.. => return host.service.serve(request as usize - 1, memory, table).map_or(0, Stop::code),
-        0 => charge(memory, host.runtime).map_err(Failure::Budget),
-        _ => host.callouts[(-1 - request) as usize].run(memory, host.factor_table, host.runtime),
+        0 => charge(memory, host.caller.budget()).map_err(Failure::Budget),
+        _ => match (&host.targets[(-1 - request) as usize], &mut *host.caller) {
+            (Target::Kernel(kernel), caller) => kernel.run(memory, caller.budget()),
+            (&Target::Call(index), Caller::Evaluator(Calls { calls, factor_table }, runtime)) => {
+                calls[index].run(memory, factor_table, runtime)
+            }
+            (Target::Call(_), Caller::Thread(_)) => Err(Failure::Stop(Stop::Failed)),
+        },
     };
     match outcome {
         Ok(()) => 0,

@@ -147,13 +147,14 @@ impl Rays {
         let loops = loops.iter().map(|&address| Loop { address, ..Loop::default() }).collect();
         let (pool, pool_words, (tallies, open)) = (routine.memory().len(), FIRST_POOL_WORDS, Default::default());
         let rays = Self { frame, pool, pool_words, loops, tallies, open, words: 0, taken: 0, outside: 0 };
-        routine.grow_memory(pool + BITS + pool_words).then_some(rays)
+        routine.worker.grow_memory(pool + BITS + pool_words).then_some(rays)
     }
 
     /// Makes room for more rays, if the limit and the budget allow.
     pub fn grow(&mut self, routine: &mut Routine, budget: &Budget) -> bool {
         let words = (16 * self.pool_words).min(MOST_POOL_WORDS).min(budget.room() / 4 / size_of::<i64>());
-        let grew = words > self.pool_words + self.pool_words / 2 && routine.grow_memory(self.pool + BITS + words);
+        let grew =
+            words > self.pool_words + self.pool_words / 2 && routine.worker.grow_memory(self.pool + BITS + words);
         if grew {
             self.pool_words = words;
         }

@@ -5,7 +5,7 @@ use cranelift_codegen::ir::{Opcode, condcodes::IntCC};
 use super::{Body, Compiler, unsupported};
 use crate::builtins::BuiltinId;
 use crate::decline::Attempt;
-use crate::jit::callout::Callout;
+use crate::jit::callout::{Callout, Kernel};
 use crate::jit::grid::Canonicaliser;
 use crate::jit::memory::OUTSIDE;
 use crate::jit::operand::Operand;
@@ -176,7 +176,10 @@ impl Compiler<'_> {
     pub(super) fn canonical(&mut self, bits: Word) -> Operand {
         let at = self.allot(1);
         self.store(at.into(), bits);
-        self.run_callout(Callout::Canonical { at, canonicaliser: Box::new(Canonicaliser::new(self.assumptions.grid)) });
+        self.run_callout(Callout::Kernel(Kernel::Canonical {
+            at,
+            canonicaliser: Box::new(Canonicaliser::new(self.assumptions.grid)),
+        }));
         Operand::Board(self.load(at.into(), Bounds::NATURAL))
     }
 }

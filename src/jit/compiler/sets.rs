@@ -6,7 +6,7 @@ use super::expression::as_word;
 use super::{Body, Compiler};
 use crate::builtins::BuiltinId;
 use crate::decline::Attempt;
-use crate::jit::callout::{Callee, Callout};
+use crate::jit::callout::{Callee, Callout, Kernel};
 use crate::jit::memory;
 use crate::jit::operand::{MASK_BITS, Operand, Stored, field_type, is_word};
 use crate::jit::stop::Stop;
@@ -163,7 +163,7 @@ impl Compiler<'_> {
         let (copy, list) = (self.finish_stored(copy)?, self.allot(2));
         self.store(list.into(), copy.start);
         self.store((list + 1).into(), copy.length);
-        self.run_callout(Callout::Sort { list, width, repeats });
+        self.run_callout(Callout::Kernel(Kernel::Sort { list, width, repeats }));
         let length =
             if repeats { copy.length } else { self.load((list + 1).into(), copy.length.bounds.hull(Bounds::only(0))) };
         Ok(Stored { length, ..copy }.into())
