@@ -102,6 +102,14 @@ impl Operand {
         pieces > most
     }
 
+    /// Whether some of it has no form in words.
+    pub fn is_opaque(&self) -> bool {
+        match self {
+            Self::Fields(fields) => fields.iter().any(Self::is_opaque),
+            _ => matches!(self, Self::Opaque(_)),
+        }
+    }
+
     /// Whether [`Self::words`] alone fix its value.
     pub fn is_in_registers(&self) -> bool {
         match self {

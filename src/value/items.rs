@@ -29,6 +29,10 @@ pub(super) struct Facts {
     pub natural: RefCell<Vec<(Type, bool)>>,
     /// Entries that were found equal share a class.
     pub class: Cell<Option<u64>>,
+    /// The entries that `in` has compared one by one.
+    pub scanned: Cell<usize>,
+    /// The indices in the order of their entries, once those comparisons have cost as much as sorting does.
+    pub ascending: OnceCell<Box<[u32]>>,
 }
 
 impl Items {

@@ -1,8 +1,9 @@
-//! Where the code keeps the results of calls, and the calls that wait for one.
+//! Where the code keeps the results of calls, the calls that wait for one, and the tables of constants.
 
 use cranelift_codegen::ir::Block;
 use cranelift_frontend::Variable;
 
+use crate::jit::operand::Operand;
 use crate::jit::word::Bounds;
 use crate::program::FunctionId;
 use crate::value::Value;
@@ -25,4 +26,16 @@ pub struct Recursion {
     pub stack: usize,
     pub top: Variable,
     pub restart: Block,
+}
+
+/// How to tell whether a constant collection has an entry.
+#[derive(Clone)]
+pub enum Lookup {
+    /// A bit for each point of a box.
+    Bits {
+        sides: Vec<Bounds>,
+        table: usize,
+    },
+    Ascending(Operand),
+    Scan,
 }

@@ -13,6 +13,7 @@ mod constants;
 mod control;
 mod expression;
 mod lists;
+mod lookup;
 mod moves;
 mod numerals;
 mod recursion;
@@ -43,7 +44,7 @@ use crate::diagnostic::Span;
 use crate::jit::runtime::Runtime;
 use crate::program::{ConstantId, Function, Game, Local};
 use crate::shape;
-use crate::value::Type;
+use crate::value::{Type, Value};
 
 /// Cranelift takes some microseconds for each.
 const MOST_INSTRUCTIONS: usize = 30_000;
@@ -169,6 +170,7 @@ pub struct Compiler<'a> {
     images: Vec<(usize, Vec<i64>)>,
     callouts: Vec<Callout>,
     constants: HashMap<ConstantId, Operand>,
+    lookups: Vec<(Value, cache::Lookup)>,
     bindings: Bindings,
     /// Those around the next instruction, the outermost first.
     recursions: Vec<cache::Recursion>,
@@ -231,6 +233,7 @@ fn attempt<T>(
         images: Vec::new(),
         callouts: Vec::new(),
         constants: HashMap::new(),
+        lookups: Vec::new(),
         bindings: Bindings::new(Owner::Game(game.clone()), &[]),
         recursions: Vec::new(),
         serial: Word::ONE,

@@ -1,6 +1,6 @@
 //! Sets, as bit masks or as ascending lists, and the test for membership.
 
-use cranelift_codegen::ir::{Opcode, condcodes::IntCC};
+use cranelift_codegen::ir::Opcode;
 
 use super::expression::as_word;
 use super::{Body, Compiler};
@@ -13,9 +13,6 @@ use crate::jit::stop::Stop;
 use crate::jit::word::{Bounds, Word};
 use crate::program::{Expr, ExprKind};
 use crate::value::{Collective, Type};
-
-/// A constant collection whose numbers lie closer together than this is looked up in a bit table.
-const MOST_TABLE_BITS: u64 = 1 << 26;
 
 impl Compiler<'_> {
     /// The set of whatever `members` hands to the body that it is given.
@@ -192,53 +189,6 @@ impl Compiler<'_> {
         self.finish(kept)
     }
 
-    /// `item in whole`, where `ty` is the type of `whole`.
-    pub(super) fn contains(&mut self, whole: &Operand, item: &Operand, ty: &Type) -> Attempt<Word> {
-        if *ty == Type::Str {
-            return self.contains_text(whole, item);
-        }
-        if *ty == Type::Board {
-            return self.has_cell(whole, item);
-        }
-        if let Operand::Word(number) = *item {
-            match *whole {
-                Operand::Mask(mask) => return self.bit(number, Bounds::new(0, MASK_BITS - 1), |_, _| mask),
-                Operand::Range { first, step, .. } => {
-                    let (offset, length) = (self.subtract(number, first), self.length(whole)?);
-                    let (index, remainder) = self.divide(offset, step);
-                    let (inside, hit) = (self.compare(IntCC::UnsignedLessThan, index, length), self.not(remainder));
-                    return Ok(self.and(inside, hit));
-                }
-                _ => {}
-            }
-            if let Some((bounds, table)) = self.bit_table(whole, ty) {
-                let table = self.embed_words(table);
-                return self.bit(number, bounds, |c, word| c.load_from(table, word, Bounds::ANY));
-            }
-        }
-        let entry_type = field_type(ty, 0);
-        self.exists(|c, test| {
-            c.each_entry(whole, &mut |c, entry| {
-                let same = c.equal(&entry, item, &entry_type)?;
-                test(c, same.into())
-            })
-        })
-    }
-
-    fn contains_text(&mut self, text: &Operand, part: &Operand) -> Attempt<Word> {
-        let (text, length) = (self.indexable(text, &Type::Str)?, self.length(part)?);
-        let room = self.length(&text)?;
-        let last = self.subtract(room, length);
-        self.exists(|c, test| {
-            c.count(Word::ZERO, last, |c, from| {
-                let end = c.add(from, length);
-                let portion = c.portion(&text, from, end, &Type::Str)?;
-                let same = c.equal(&portion, part, &Type::Str)?;
-                test(c, same.into())
-            })
-        })
-    }
-
     /// Whether any of the truth values that `tests` hands over is true. It stops at the first.
     pub(super) fn exists(&mut self, tests: impl FnOnce(&mut Self, &mut Body<'_>) -> Attempt) -> Attempt<Word> {
         let found = self.variable(Word::ONE);
@@ -252,29 +202,6 @@ impl Compiler<'_> {
             Ok(())
         })?;
         Ok(self.get(found, Bounds::TRUTH))
-    }
-
-    fn bit_table(&self, whole: &Operand, ty: &Type) -> Option<(Bounds, Vec<i64>)> {
-        let known = self.known(whole, ty).filter(|known| known.as_items().is_some())?;
-        let numbers = memory::entries(&known)?.map(|entry| memory::word(&entry)).collect::<Option<Vec<_>>>()?;
-        let bounds = Bounds::new(*numbers.iter().min()?, *numbers.iter().max()?);
-        let span = Some(bounds.high.abs_diff(bounds.low)).filter(|&span| span < MOST_TABLE_BITS)?;
-        let mut table = vec![0; span as usize / 64 + 1];
-        for offset in numbers.into_iter().map(|number| (number - bounds.low) as usize) {
-            table[offset / 64] |= 1 << (offset % 64);
-        }
-        Some((bounds, table))
-    }
-
-    /// The bit for `number` in a table of the numbers within `bounds`, whose words `word` gives.
-    fn bit(&mut self, number: Word, bounds: Bounds, word: impl FnOnce(&mut Self, Word) -> Word) -> Attempt<Word> {
-        let inside = self.lies_within(number, bounds);
-        let offset = self.wrapping_subtract(number, Word::constant(bounds.low));
-        let offset = self.select(inside, offset, Word::ZERO).within(Bounds::new(0, bounds.high - bounds.low));
-        let (index, place) = self.divide(offset, Word::constant(64));
-        let word = word(self, index);
-        let shifted = self.shift_right(word, place);
-        Ok(self.and(shifted, inside))
     }
 }
 

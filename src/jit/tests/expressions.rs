@@ -17,6 +17,10 @@ pub enum Sort {
 pub const PRELUDE: &str = "
 let squares = [i * i for i in 0..40]
 let table = [[(i * j + i) % 5 for j in 0..i] for i in 0..<40]
+let marks = {(i % 13 - 2, i * i % 11) for i in 0..70}
+let far = [(i * i % 17 * 1000003, i % 5) for i in 0..60]
+let huge = {3 ** i - 1 for i in 0..70}
+let words = [str(i * 7 % 50) for i in 0..40] + [\"ab\", \"\", \"cab\"]
 fn twice(x) = x + x
 fn natural(x: nat) -> nat = x - 1
 fn steps(x) = if x <= 1 then 0 else 1 + steps(x / 2)
@@ -51,7 +55,8 @@ fn forms(sort: Sort) -> &'static str {
             "I < I; I == I; I != I; I >= I; I <= I < I; not B; B and B; B or B; B == B; I in L; I not in S; I in squares;
              I in [1, 3, 64]; I in I..I by 3; I in 9..I by -2; L == L; L < L; L >= L; S == S; S < S; T == T; T > T; T in T;
              P < P; P != P; P in [P, P]; L in G; G == G; G <= G; is_prime(abs(I)); all(B' for X in L); any(B' for X in S);
-             deep(I % 7000, [1, 2], B); P in {P, P}; I in {I, I}; if B then B else B"
+             deep(I % 7000, [1, 2], B); P in {P, P}; I in {I, I}; P in marks; (I % 13, I % 11) not in marks;
+             (I % 17 * 1000003, I % 5) in far; I in huge; T in words; str(I) in words; L in table; P in {(X, I' % 3) for X in L}; if B then B else B"
         }
         Sort::List => {
             "[I]; [I, I, I]; L + L; L * (I % 3); [I] * 40; list(I % 5..I % 8); I % 3..<I % 6; I % 9..0 by -2; [I' for X in L];

@@ -3,7 +3,7 @@
 use super::Arithmetic;
 use crate::budget::Budget;
 use crate::diagnostic::{Error, Result};
-use crate::value::{Value, reserve_entries};
+use crate::value::{Items, Value, reserve_entries, sort};
 
 /// `item in collection`. In a string, it looks for a substring.
 pub fn contains(collection: &Value, item: &Value, budget: &Budget) -> Result<bool> {
@@ -14,17 +14,34 @@ pub fn contains(collection: &Value, item: &Value, budget: &Budget) -> Result<boo
             range.contains(item)
         }
         (Value::Board(board), _) => item.as_cell().is_some_and(|(row, column)| board.contains(row, column)),
-        (Value::List(items), _) => {
-            let found = items.iter().position(|entry| entry == item);
-            budget.spend(found.unwrap_or(items.len()) as u64 / 8)?;
-            found.is_some()
-        }
+        (Value::List(items), _) => list_contains(items, item, budget)?,
         (Value::Str(text), Value::Str(part)) => {
             budget.spend(text.len() as u64 / 16)?;
             text.contains(&**part)
         }
         _ => collection.mistyped(),
     })
+}
+
+/// A long list that is searched again and again gets an index.
+fn list_contains(items: &Items, item: &Value, budget: &Budget) -> Result<bool> {
+    let facts = items.facts();
+    if let Some(ascending) = facts.and_then(|facts| facts.ascending.get()) {
+        return Ok(ascending.binary_search_by(|&at| items[at as usize].cmp(item)).is_ok());
+    }
+    let found = items.iter().position(|entry| entry == item);
+    let compared = found.unwrap_or(items.len());
+    budget.spend(compared as u64 / 8)?;
+    if let Some(facts) = facts {
+        facts.scanned.update(|scanned| scanned.saturating_add(compared));
+        if facts.scanned.get() / items.len() > 4 * items.len().ilog2() as usize {
+            budget.reserve(items.len() * size_of::<(&Value, u32)>())?;
+            let mut places: Vec<_> = items.iter().zip(0..).collect();
+            sort(&mut places, budget)?;
+            facts.ascending.get_or_init(|| places.into_iter().map(|(_, at)| at).collect());
+        }
+    }
+    Ok(found.is_some())
 }
 
 /// `whole[index]`.
