@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 use std::fmt;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Duration;
 
@@ -31,6 +31,8 @@ struct Signals {
     environment: Box<dyn Environment>,
     interrupted: AtomicBool,
     steps: AtomicU64,
+    /// The threads that are writing a checkpoint.
+    savers: AtomicUsize,
     /// What keeps the fast engines out of the search that is running.
     obstacle: Mutex<Option<Arc<Decline>>>,
 }
@@ -55,6 +57,7 @@ impl Monitor {
             environment: Box::new(environment),
             interrupted: false.into(),
             steps: 0.into(),
+            savers: 0.into(),
             obstacle: None.into(),
         }))
     }
@@ -78,6 +81,11 @@ impl Monitor {
         self.0.obstacle.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    /// Whether a checkpoint is being written. An interrupt then waits, and is worth waiting for.
+    pub fn is_saving(&self) -> bool {
+        self.0.savers.load(Relaxed) > 0
+    }
+
     /// The work done so far, on all threads.
     pub fn steps(&self) -> u64 {
         self.0.steps.load(Relaxed)
@@ -98,6 +106,10 @@ pub struct Budget {
     reported: Cell<u64>,
     next_poll: Cell<u64>,
     allowance_end: Cell<u64>,
+    /// When the next save to a checkpoint is due, and whether a poll has found that it is.
+    save_at: Cell<Option<Duration>>,
+    is_save_due: Cell<bool>,
+    may_pause: Cell<bool>,
 }
 
 impl Default for Budget {
@@ -121,6 +133,9 @@ impl Budget {
             reported: Cell::new(0),
             next_poll: Cell::new(STEPS_PER_POLL),
             allowance_end: Cell::new(u64::MAX),
+            save_at: Cell::new(None),
+            is_save_due: Cell::new(false),
+            may_pause: Cell::new(false),
         }
     }
 
@@ -175,7 +190,48 @@ impl Budget {
             self.measured.set(now);
             self.require_room(0)?;
         }
-        Ok(())
+        self.is_save_due.set(self.save_at.get().is_some_and(|due| now >= Some(due)));
+        if self.is_save_due() { self.pause() } else { Ok(()) }
+    }
+
+    /// Sets the time to the next save, or that there is none.
+    pub fn save_after(&self, interval: Option<Duration>) {
+        self.save_at
+            .set(interval.map(|interval| self.environment().now().unwrap_or_default().saturating_add(interval)));
+        self.is_save_due.set(false);
+    }
+
+    #[inline]
+    pub fn has_saves(&self) -> bool {
+        cfg!(feature = "files") && self.save_at.get().is_some()
+    }
+
+    #[inline]
+    pub fn is_save_due(&self) -> bool {
+        cfg!(feature = "files") && self.is_save_due.get()
+    }
+
+    /// Runs `work`, and says whether it may fail with [`ErrorKind::Paused`] when a save is due. Work that is counted
+    /// on its own, [`Self::within`] an allowance or [`Self::uncounted`], is never paused: it would start afresh.
+    #[inline]
+    pub fn pausable<T>(&self, may_pause: bool, work: impl FnOnce() -> T) -> T {
+        let outer = self.may_pause.replace(may_pause);
+        let result = work();
+        self.may_pause.set(outer);
+        result
+    }
+
+    /// Breaks off for a save, if the work may be paused.
+    pub fn pause(&self) -> Result<()> {
+        if self.may_pause.get() { Err(Error::new(ErrorKind::Paused, "paused for a save")) } else { Ok(()) }
+    }
+
+    /// Runs a save, which the monitor shows meanwhile.
+    pub fn saving<T>(&self, save: impl FnOnce() -> T) -> T {
+        self.monitor.0.savers.fetch_add(1, Relaxed);
+        let result = save();
+        self.monitor.0.savers.fetch_sub(1, Relaxed);
+        result
     }
 
     /// Asks for room before an allocation whose size a user decides.
@@ -224,7 +280,7 @@ impl Budget {
     pub fn within<T>(&self, steps: u64, work: impl FnOnce() -> Result<T>) -> Result<Option<T>> {
         let outer = self.allowance_end.get();
         self.end_allowance_at(self.spent().saturating_add(steps).min(outer));
-        let result = work();
+        let result = self.pausable(false, work);
         self.end_allowance_at(outer);
         match result {
             Err(error) if error.kind() == ErrorKind::Allowance && self.spent() < outer => Ok(None),
@@ -235,7 +291,7 @@ impl Budget {
     /// Runs `work` without charging it to the allowance in force: for work that is done once and kept.
     pub fn uncounted<T>(&self, work: impl FnOnce() -> T) -> T {
         let (before, end) = (self.spent(), self.allowance_end.replace(u64::MAX));
-        let result = work();
+        let result = self.pausable(false, work);
         self.end_allowance_at(end.saturating_add(self.spent() - before));
         result
     }

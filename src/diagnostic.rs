@@ -110,6 +110,9 @@ pub enum ErrorKind {
     Allowance,
     /// A line could be neither proved nor refuted.
     Open,
+    /// Work has been broken off for a save, after which it goes on. No question ends with this.
+    #[doc(hidden)]
+    Paused,
 }
 
 /// What went wrong, where, and what to do about it.
@@ -231,7 +234,7 @@ impl Error {
 
     /// Whether the user's budget ended the work. Such an error says nothing about the rules, and is never swallowed.
     pub fn is_stop(&self) -> bool {
-        matches!(self.kind(), ErrorKind::Timeout | ErrorKind::Memory | ErrorKind::Interrupted)
+        matches!(self.kind(), ErrorKind::Timeout | ErrorKind::Memory | ErrorKind::Interrupted | ErrorKind::Paused)
     }
 }
 

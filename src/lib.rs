@@ -65,7 +65,7 @@
 //! | Feature | What it adds |
 //! |---|---|
 //! | `cli` | The `grundy` command. It needs `files` and `system`. |
-//! | `files` | Rule files are read from disk. |
+//! | `files` | Rule files are read from disk, and a question may have a [`Checkpoint`]. |
 //! | `jit` | Rules are compiled to machine code. Without it, other engines answer for `Dense` and `Packed`. |
 //! | `system` | The system's clock, and its measure of memory. |
 //! | `threads` | Long computations use every core. |
@@ -100,6 +100,8 @@ mod value;
 mod builtins;
 
 mod program;
+
+mod checkpoint;
 
 mod syntax;
 
@@ -141,6 +143,7 @@ pub mod play {
 mod cli;
 
 pub use budget::{Monitor, resident_bytes};
+pub use checkpoint::Notice as CheckpointNotice;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::main as command_line;
@@ -148,6 +151,7 @@ pub use decline::Reason as DeclineReason;
 pub use diagnostic::{Error, ErrorKind, Result, Span};
 pub use environment::Environment;
 pub use interpreter::check::Checkup;
+pub use interpreter::checkpoint::Checkpoint;
 pub use interpreter::explain::Explanation;
 pub use interpreter::export::{Export, Language};
 pub use interpreter::guess::{Guess, Guesses, Refuted};

@@ -19,7 +19,7 @@ Examples:
   grundy                    the same as `grundy repl`
 
 Exit codes: 0 done; 1 an error in a file, query or input; 2 wrong usage; 3 a budget or limit reached;
-4 a line that `prove` left open; 130 interrupted.";
+4 a line that `prove` left open; 130 interrupted; 143 ended by SIGTERM.";
 
 /// Solves impartial games from their rules: the winner, the Grundy value, the winning moves and the pattern.
 #[derive(Parser)]

@@ -1,6 +1,7 @@
 //! The command line: the only code that touches the terminal.
 
 mod arguments;
+mod checkpoint;
 mod commands;
 mod console;
 mod flags;
@@ -12,26 +13,24 @@ mod prompt;
 mod quantity;
 mod repl;
 mod replace;
+mod signals;
 mod smt;
 mod subject;
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, IsTerminal};
 use std::mem::ManuallyDrop;
-use std::process::{self, ExitCode};
+use std::process::ExitCode;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use clap::CommandFactory;
 
 use self::arguments::{Arguments, Invocation};
 use self::console::Console;
 use self::input::Input;
+use self::signals::Grace;
 use crate::{Error, ErrorKind, Interpreter, Monitor, Result, Watch, report};
-
-/// How long a command may take to notice Ctrl-C or the timeout. One takes longer only where it cannot poll its
-/// budget: blocked on a full pipe, or inside the parser.
-const GRACE: Duration = Duration::from_millis(900);
 
 /// What Rust itself exits with after a panic.
 const PANICKED: u8 = 101;
@@ -48,7 +47,11 @@ pub fn main() -> ExitCode {
     let has_one_clock = matches!(&arguments.invocation, Invocation::Command(command) if command.has_one_clock());
     let timeout = arguments.flags.settings().timeout.filter(|_| has_one_clock);
     let watchdog = Watch::new(Monitor::default(), timeout);
-    let mut overdue = Duration::ZERO;
+    let saves = matches!(&arguments.invocation, Invocation::Command(command) if command.has_checkpoint());
+    let mut grace = Grace::new(monitor.clone(), saves);
+    if saves {
+        grace.clone().end_on_termination();
+    }
 
     let (finished, exit_code) = mpsc::channel();
     let workers_console = console.clone();
@@ -63,11 +66,10 @@ pub fn main() -> ExitCode {
             Err(RecvTimeoutError::Timeout) => console.tick(),
             Err(RecvTimeoutError::Disconnected) => return ExitCode::from(PANICKED),
         }
-        if let Err(error) = watchdog.poll() {
-            overdue += progress::TICK;
-            if overdue >= GRACE {
-                return ExitCode::from(conclude(Err(error), &console));
-            }
+        if let Err(error) = watchdog.poll()
+            && !grace.tick()
+        {
+            return ExitCode::from(conclude(Err(error), &console));
         }
     }
 }
@@ -85,12 +87,12 @@ fn work(arguments: &Arguments, monitor: &Monitor, console: &Console) -> u8 {
                 let monitor = monitor.clone();
                 let _ = ctrlc::set_handler(move || monitor.interrupt());
             } else {
-                end_on_interrupt(monitor.clone());
+                Grace::new(monitor.clone(), false).end_on_interrupt();
             }
             repl::run(&mut interpreter, files, console).map(|kind| failure = kind)
         }
         Invocation::Command(command) => {
-            end_on_interrupt(monitor.clone());
+            Grace::new(monitor.clone(), command.has_checkpoint()).end_on_interrupt();
             let watch = Watch::new(monitor.clone(), interpreter.settings().timeout);
             interpreter.set_input(Box::new(Input::new(console.clone(), watch)));
             command.execute(&mut interpreter, console)
@@ -127,18 +129,7 @@ fn exit_code(kind: ErrorKind) -> u8 {
         ErrorKind::Usage => 2,
         ErrorKind::Limit | ErrorKind::Timeout | ErrorKind::Memory | ErrorKind::Allowance => 3,
         ErrorKind::Open => 4,
-        ErrorKind::Interrupted => 130,
+        ErrorKind::Interrupted => signals::exit_code(),
         _ => 1,
     }
-}
-
-/// Makes Ctrl-C stop the computation, and end the process if that does not.
-fn end_on_interrupt(monitor: Monitor) {
-    // Without a handler Ctrl-C still ends the process, only without a word.
-    let _ = ctrlc::set_handler(move || {
-        monitor.interrupt();
-        thread::sleep(GRACE);
-        let _ = writeln!(io::stderr(), "error: interrupted");
-        process::exit(exit_code(ErrorKind::Interrupted).into());
-    });
 }

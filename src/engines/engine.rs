@@ -1,6 +1,7 @@
 //! What a fast engine is: something that may know a part's value, and may decline.
 
 use crate::budget::Budget;
+use crate::checkpoint::Entry;
 use crate::decline::{Attempt, Decline, Reason, decline};
 use crate::diagnostic::Result;
 use crate::eval::{Machine, Narrowing, Oracle};
@@ -58,6 +59,9 @@ pub trait Shortcuts {
 
     /// The value of a part met during a search, if a formula or another game's engine has it.
     fn value_without_search(&self, game: GameId, arguments: &[Value]) -> Result<Option<Value>>;
+
+    /// Lets the solver save its tables, if that is due. The caller must hold no borrow of them.
+    fn offer_to_save(&self) {}
 }
 
 /// A game with its unchanging arguments fixed. Each has its own engines.
@@ -138,6 +142,28 @@ pub trait Engine {
     fn gave_up(&self) -> Option<&Decline>;
 
     fn work(&self) -> Work;
+
+    /// Its table, if a checkpoint can hold that. Give it through [`if_checkpoints`].
+    fn saved(&mut self) -> Option<&mut dyn Saved> {
+        None
+    }
+}
+
+/// An engine's table in a checkpoint. An engine is saved between questions: a long one is stopped with
+/// [`ErrorKind::Paused`](crate::ErrorKind::Paused), as if by an interrupt, and then put again.
+pub trait Saved {
+    /// Says whether all was written.
+    fn save(&mut self, entry: &Entry) -> bool;
+
+    /// Takes up what an earlier run has saved there, if anything. The engine has had no question yet, and may have
+    /// been offered the game with other changing arguments than then.
+    fn load(&mut self, entry: &Entry, context: &Context<'_>) -> Result<()>;
+}
+
+/// Keeps the code for a table out of a build that has no files.
+#[inline(always)]
+pub fn if_checkpoints(table: &mut impl Saved) -> Option<&mut dyn Saved> {
+    if cfg!(feature = "files") { Some(table) } else { None }
 }
 
 #[derive(Clone, Copy, Debug, Default)]

@@ -57,6 +57,10 @@ impl Instances {
         id
     }
 
+    pub fn all(&self) -> impl ExactSizeIterator<Item = Instance<'_>> {
+        (0..self.entries.len() as InstanceId).map(|id| self.get(id))
+    }
+
     #[inline]
     pub fn get(&self, id: InstanceId) -> Instance<'_> {
         let entry = &self.entries[id as usize];

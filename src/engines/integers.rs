@@ -1,6 +1,7 @@
 //! Lets an engine that knows only a few `nat`s take any game that has an integer form.
 
-use super::engine::{Context, Engine, Instance, Offer, Play, Work};
+use super::engine::{Context, Engine, Instance, Offer, Play, Saved, Work, if_checkpoints};
+use crate::checkpoint::Entry;
 use crate::decline::{Attempt, Decline};
 use crate::diagnostic::Result;
 use crate::eval::Narrowing;
@@ -24,6 +25,8 @@ struct Encoded {
     unchanging: Box<[bool]>,
     play: Play,
     forms: Vec<(IntegerForm, Box<dyn Engine>)>,
+    /// The arguments that each form was made from.
+    origins: Vec<Box<[Value]>>,
     attempts: usize,
     /// The index of the form that was asked last, and the integers of that part.
     latest: usize,
@@ -33,8 +36,8 @@ struct Encoded {
 impl OverIntegers {
     pub fn offer(self, instance: &Instance<'_>, context: &Context<'_>) -> Offer {
         let (game, unchanging, play) = (instance.game, instance.unchanging.into(), instance.play);
-        let (forms, attempts, latest, integers) = Default::default();
-        let mut encoded = Encoded { inner: self, game, unchanging, play, forms, attempts, latest, integers };
+        let (forms, origins, attempts, latest, integers) = Default::default();
+        let mut encoded = Encoded { inner: self, game, unchanging, play, forms, origins, attempts, latest, integers };
         encoded.add_form(instance.arguments, context)?;
         Ok(Box::new(encoded))
     }
@@ -53,6 +56,7 @@ impl Encoded {
             Instance { game: form.game, arguments: &self.integers, unchanging: &vec![false; arity], play: self.play };
         let engine = (self.inner.offer)(&instance, &Context { machine: &form.machine, ..*context })?;
         self.forms.push((form, engine));
+        self.origins.push(arguments.into());
         Ok(())
     }
 
@@ -139,5 +143,42 @@ impl Engine for Encoded {
 
     fn work(&self) -> Work {
         self.forms.iter().fold(Work::default(), |work, (_, engine)| work + engine.work())
+    }
+
+    fn saved(&mut self) -> Option<&mut dyn Saved> {
+        if_checkpoints(self)
+    }
+}
+
+/// The entry for the table of the form that was made from these arguments.
+fn entry_of(origin: &[Value], entry: &Entry) -> Entry {
+    entry.of_this_build().child(&Value::list(origin.to_vec()).to_string())
+}
+
+/// The numbering of a form depends on the part that it was made from, so the same forms are made again.
+impl Saved for Encoded {
+    fn save(&mut self, entry: &Entry) -> bool {
+        let mut tables = self.forms.iter_mut().map(|(_, engine)| engine.saved()).zip(&self.origins);
+        entry.of_this_build().replace(|out| out.list(self.origins.iter(), |out, origin| out.values(origin)))
+            && tables.all(|(table, origin)| table.is_none_or(|table| table.save(&entry_of(origin, entry))))
+    }
+
+    fn load(&mut self, entry: &Entry, context: &Context<'_>) -> Result<()> {
+        let Some(mut from) = entry.of_this_build().read() else { return Ok(()) };
+        for origin in from.list::<_, Vec<_>>(|from| from.values(context.program()))? {
+            if let Err(unanswered) = self.add_form(&origin, context) {
+                unanswered.declined()?;
+            } else if let Some((form, engine)) = self.forms.last_mut()
+                && let Some(table) = engine.saved()
+            {
+                table.load(&entry_of(&origin, entry), &Context { machine: &form.machine, ..*context })?;
+            }
+        }
+        if self.forms.len() > 1 {
+            // The form of the offer would hide them.
+            drop((self.forms.remove(0), self.origins.remove(0)));
+            self.attempts -= 1;
+        }
+        Ok(())
     }
 }

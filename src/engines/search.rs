@@ -61,6 +61,9 @@ impl Search<'_> {
     }
 
     fn enter(&mut self, node: Node) -> Result<()> {
+        if self.context.budget.is_save_due() {
+            self.context.shortcuts.offer_to_save();
+        }
         let held = || self.roots.iter().chain(&self.links).map(|link| link.node);
         self.space.make_room(held, self.context.budget);
         let start = self.links.len() as u32;

@@ -196,7 +196,12 @@ impl Machine {
 
     /// Reports a row for each binding of the query's clauses.
     pub fn query(&self, query: &Query, oracle: &dyn Oracle, receiver: &mut Receiver) -> Result<()> {
-        self.run(Rc::new(compile::query(query)), &[], &[], oracle, receiver).map(drop)
+        self.query_after(0, query, oracle, receiver)
+    }
+
+    /// The same, but the expression is not evaluated for the first `skipped` rows.
+    pub fn query_after(&self, skipped: u64, query: &Query, oracle: &dyn Oracle, receiver: &mut Receiver) -> Result<()> {
+        self.run(Rc::new(compile::query(query, skipped)), &[], &[], oracle, receiver).map(drop)
     }
 
     pub fn constant(&self, id: ConstantId, oracle: &dyn Oracle) -> Result<Value> {

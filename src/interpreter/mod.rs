@@ -3,6 +3,7 @@
 mod bare_name;
 pub mod catalogue;
 pub mod check;
+pub mod checkpoint;
 mod datum;
 pub mod explain;
 pub mod export;

@@ -5,10 +5,12 @@ use std::num::NonZeroUsize;
 use num_bigint::BigInt;
 
 use super::Interpreter;
+use super::checkpoint::{KeptSearch, Searches};
 use super::datum::Datum;
 use super::sweep::{Sweep, with_sweep};
 use super::topic::{Reporter, Topic};
 use crate::builtins::Host;
+use crate::checkpoint::Reader;
 use crate::diagnostic::{Error, ErrorKind, Result};
 use crate::engines::heap::{Finding, Heaps, Survey};
 use crate::eval::{Event, Flow};
@@ -166,7 +168,11 @@ impl Interpreter {
     ) -> Result<()> {
         self.question(|this| {
             let family = &this.sequences(family)?;
-            this.find_periods(family, shard, &mut |topic, survey| visit(&PeriodSearch { family, topic, survey }))
+            let flag =
+                if shard.of.get() > 1 { format!(" --shard {}/{}", shard.first + 1, shard.of) } else { String::new() };
+            this.open_checkpoint("period", &family.query, &flag)?;
+            let mut report = |topic: &Topic, survey: &Survey| visit(&PeriodSearch { family, topic, survey });
+            this.close_checkpoint(this.find_periods(family, shard, &mut report))
         })
     }
 
@@ -195,7 +201,8 @@ impl Interpreter {
 
     fn find_periods(&self, family: &Sequences, shard: Shard, report: &mut Reporter) -> Result<()> {
         let is_sweep = family.names().next().is_some();
-        with_sweep(self, is_sweep, report, |sweep| {
+        let mut searches = Searches::open(self, &family.query, is_sweep)?;
+        let result = with_sweep(self, is_sweep, report, |sweep| {
             let mut bindings = 0..;
             self.each(&family.outer(), &mut |variables, fields| {
                 if bindings.next().is_none_or(|index: usize| index % shard.of != shard.first) {
@@ -203,19 +210,22 @@ impl Interpreter {
                 }
                 let fields = fields.as_items().expect("the outer query gives a tuple");
                 self.restart_clock();
-                self.search(family, variables, &fields[0], &family.inner(&fields[1..]), sweep)?;
+                self.search(family, variables, (&fields[0], &fields[1..]), searches.as_mut(), sweep)?;
                 self.restart_clock();
                 Ok(())
             })
-        })
+        });
+        let has_ended = |error: &Error| !matches!(error.kind(), ErrorKind::Interrupted | ErrorKind::Output);
+        searches.filter(|_| result.as_ref().err().is_none_or(has_ended)).inspect(Searches::end_round);
+        result
     }
 
     fn search(
         &self,
         family: &Sequences,
         bindings: &[Value],
-        range: &Value,
-        sequence: &Query,
+        (range, outer): (&Value, &[Value]),
+        searches: Option<&mut Searches>,
         sweep: &mut Sweep,
     ) -> Result<()> {
         let rising = if let Value::Range(range) = range { Some(range) } else { None }
@@ -226,31 +236,44 @@ impl Interpreter {
             return Err(error.at(&family.query.clauses[family.last_loop].expression().span).help("such as `0..1e6`"));
         };
         let topic = |origin, unprovable| Topic { bindings: bindings.to_vec(), origin, step: step.clone(), unprovable };
-        let (mut terms, mut unprovable) = (Vec::new(), None);
+        let mut kept = None;
+        if let Some(searches) = searches.filter(|_| cfg!(feature = "files")) {
+            let search = kept.insert(searches.search(outer.iter().chain([&first, &step]), &last));
+            if let Some(report) = searches.take_report(search) {
+                let origin = if report.is_of_heaps { Value::Int(0) } else { first };
+                return sweep.add(topic(origin, report.unprovable), report.survey);
+            }
+        }
+        let (sequence, mut terms, mut unprovable) = (&family.inner(outer), Vec::new(), None);
         let mut attempt = || {
             let parameter = family.heap_parameter().filter(|_| step == Value::Int(1) && !first.is_negative());
             match self.recognise(sequence, parameter)? {
-                Ok(heaps) => match self.search_listed(heaps, &last) {
-                    Some(found) => return Ok(Some(found)),
-                    None => unprovable = Some("its rules change past the first heaps".to_owned()),
-                },
+                Ok(heaps) => {
+                    let kept = kept.as_ref().map(|kept| kept.of_heaps(heaps.other_arguments()));
+                    match self.search_listed(heaps, &last, kept.as_ref()) {
+                        Some(found) => return Ok(Some((found, kept))),
+                        None => unprovable = Some("its rules change past the first heaps".to_owned()),
+                    }
+                }
                 Err(why) => unprovable = Some(why),
             }
-            self.collect_terms(sequence, &mut terms).map(|()| None)
+            self.collect_terms(sequence, &mut terms, kept.as_ref()).map(|()| None)
+        };
+        let mut add = |topic: Topic, survey, is_of_heaps, kept: Option<KeptSearch>| {
+            kept.inspect(|kept| kept.conclude(&survey, is_of_heaps, topic.unprovable.as_deref(), self.budget()));
+            sweep.add(topic, survey)
         };
         match attempt() {
-            Ok(Some((Heaps { table, .. }, survey))) => {
+            Ok(Some(((Heaps { table, .. }, survey), kept))) => {
                 let why = || format!("the moves are to {}", table.game());
                 let topic = topic(Value::Int(0), table.theorem().is_none().then(why));
                 match survey {
-                    Some(survey) => sweep.add(topic, survey),
-                    None => sweep.start(topic, table, count_up_to(&last)),
+                    Some(survey) => add(topic, survey, true, kept),
+                    None => sweep.start(topic, table, count_up_to(&last), kept),
                 }
             }
             Err(error) if !is_budget(&error) => Err(error),
-            result => {
-                sweep.add(topic(first, unprovable), Survey::of_terms(&terms, result.err(), self.solver().budget()))
-            }
+            result => add(topic(first, unprovable), Survey::of_terms(&terms, result.err(), self.budget()), false, kept),
         }
     }
 
@@ -266,25 +289,41 @@ impl Interpreter {
 
     /// Searches a game whose amounts are listed as the heaps grow, since only this thread can read the rules. Gives no
     /// survey if the game is known as far as it is needed, and nothing at all if the rules stop fitting before the heap `last`.
-    fn search_listed(&self, mut heaps: Heaps, last: &Value) -> Option<(Heaps, Option<Survey>)> {
+    fn search_listed(
+        &self,
+        mut heaps: Heaps,
+        last: &Value,
+        kept: Option<&KeptSearch>,
+    ) -> Option<(Heaps, Option<Survey>)> {
         let (solver, count) = (self.solver(), count_up_to(last));
         let mut search = || {
             if count <= LISTED_AT_ONCE {
                 return solver.extend_heaps(&mut heaps, count - 1);
+            }
+            if let Some(kept) = kept.filter(|_| !heaps.is_complete()) {
+                kept.load(&mut heaps.table, count, solver.budget())?;
+                let loaded = heaps.table.computed().saturating_sub(1);
+                solver.extend_heaps(&mut heaps, loaded)?;
             }
             while !heaps.is_complete() && heaps.table.computed() < count {
                 let heap = (count - 1).min(heaps.table.computed().saturating_mul(2));
                 if !solver.extend_heaps(&mut heaps, heap)? {
                     return Ok(false);
                 }
-                heaps.table.grow(heap + 1, solver.budget())?;
+                match kept {
+                    Some(kept) => kept.grow(&mut heaps.table, heap + 1, solver.budget())?,
+                    None => heaps.table.grow(heap + 1, solver.budget())?,
+                }
             }
             Ok(true)
         };
         let survey = match search() {
             Ok(false) => return None,
             Ok(true) if heaps.is_complete() || count <= LISTED_AT_ONCE => None,
-            searched => Some(Survey::of_table(&mut heaps.table, searched.map(drop), solver.budget())),
+            searched => {
+                kept.inspect(|kept| kept.keep_values(&mut heaps.table, solver.budget()));
+                Some(Survey::of_table(&mut heaps.table, searched.map(drop), solver.budget()))
+            }
         };
         Some((heaps, survey))
     }
@@ -300,17 +339,25 @@ impl Interpreter {
         Ok(first.expect("the range is not empty"))
     }
 
-    fn collect_terms(&self, sequence: &Query, terms: &mut Vec<i64>) -> Result<()> {
-        let solver = self.solver();
-        self.each(sequence, &mut |_, member| {
-            let term = member.as_position().map_or_else(|| Ok(member.clone()), |position| solver.value(position));
-            let term = term.map_err(|error| error.at(&sequence.expression.span))?;
+    fn collect_terms(&self, sequence: &Query, terms: &mut Vec<i64>, kept: Option<&KeptSearch>) -> Result<()> {
+        let (solver, mut rows) = (self.solver(), kept.and_then(KeptSearch::terms).filter(|_| cfg!(feature = "files")));
+        let finished = rows.as_ref().map_or(Ok(0), |rows| rows.count(Reader::signed, self.budget()))?;
+        self.each_after(finished, sequence, &mut |_, member| {
             if terms.len() == terms.capacity() {
                 solver.budget().reserve(size_of_val(&terms[..]))?;
             }
+            if let Some(term) = rows.as_mut().map_or(Ok(None), |rows| rows.earlier(Reader::signed))? {
+                terms.push(term);
+                return Ok(());
+            }
+            let term = member.as_position().map_or_else(|| Ok(member.clone()), |position| solver.value(position));
+            let term = term.map_err(|error| error.at(&sequence.expression.span))?;
             let too_large =
                 || Error::limit(format!("a period is sought only among 64-bit values, and one is {}", term.abridged()));
-            terms.push(term.as_int().ok_or_else(too_large)?);
+            let term = term.as_int().ok_or_else(too_large)?;
+            terms.push(term);
+            rows.iter().for_each(|rows| rows.add(|out| out.signed(term)));
+            solver.save_if_due();
             Ok(())
         })
     }

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use super::guess::Proposal;
 use super::settings::Settings;
 use crate::budget::{Budget, Monitor};
+use crate::checkpoint::Options;
 use crate::diagnostic::{Error, Result, Source};
 use crate::eval::{Event, Flow, Machine};
 use crate::program::{Program, Query, Script};
@@ -33,7 +34,9 @@ pub struct Interpreter {
     pub(super) budget: Budget,
     pub(super) loader: Loader,
     pub(super) machine: Machine,
-    tables: Tables,
+    pub(super) tables: Tables,
+    /// The checkpoint for the next question.
+    pub(super) checkpoint: Option<Options>,
     pub(crate) console: Console,
     pub(crate) latest_guess: Option<Proposal>,
 }
@@ -71,6 +74,7 @@ impl Interpreter {
             budget,
             machine: Machine::default(),
             console: Console::default(),
+            checkpoint: None,
             latest_guess: None,
             settings,
             monitor,
@@ -188,7 +192,17 @@ impl Interpreter {
 
     /// Visits each binding of a query, with its variables and the value of its expression.
     pub(crate) fn each(&self, query: &Query, visit: &mut dyn FnMut(&[Value], &Value) -> Result<()>) -> Result<()> {
-        self.machine.query(query, &self.solver(), &mut |event| {
+        self.each_after(0, query, visit)
+    }
+
+    /// The same, but the first `skipped` bindings come with a stand-in for the value.
+    pub(super) fn each_after(
+        &self,
+        skipped: u64,
+        query: &Query,
+        visit: &mut dyn FnMut(&[Value], &Value) -> Result<()>,
+    ) -> Result<()> {
+        self.machine.query_after(skipped, query, &self.solver(), &mut |event| {
             if let Event::Row([variables @ .., value]) = event {
                 visit(variables, value)?;
             }

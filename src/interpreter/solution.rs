@@ -59,8 +59,9 @@ impl Interpreter {
     pub fn solutions(&mut self, positions: &str, mut visit: impl FnMut(Solution) -> Result<()>) -> Result<()> {
         self.question(|this| {
             let family = this.positions(positions)?;
+            this.open_checkpoint("solve", &family, "")?;
             let solver = this.solver();
-            this.each_position(&family, &mut |position| visit(solver.solve(position)?))
+            this.close_checkpoint(this.each_position(&family, &mut |position| visit(solver.solve(position)?)))
         })
     }
 }

@@ -6,6 +6,7 @@ use std::sync::{Mutex, PoisonError};
 use std::thread;
 
 use super::Interpreter;
+use super::checkpoint::KeptSearch;
 use super::topic::{Reporter, Topic};
 use crate::budget::Budget;
 use crate::diagnostic::{Error, ErrorKind, Result};
@@ -17,14 +18,29 @@ const BACKLOG: usize = 1024;
 struct Job {
     table: Table,
     count: usize,
-    result: Sender<Survey>,
+    /// Its place in the checkpoint, and why it can prove nothing.
+    kept: Option<(KeptSearch, Option<String>)>,
+}
+
+impl Job {
+    fn run(mut self, budget: &Budget) -> Survey {
+        let (table, count) = (&mut self.table, self.count);
+        let Some((kept, unprovable)) = self.kept.filter(|_| cfg!(feature = "files")) else {
+            return Survey::run(table, count, budget);
+        };
+        let searched = kept.load(table, count, budget).and_then(|()| kept.grow(table, count, budget));
+        kept.keep_values(table, budget);
+        let survey = Survey::of_table(table, searched, budget);
+        kept.conclude(&survey, true, unprovable.as_deref(), budget);
+        survey
+    }
 }
 
 pub struct Sweep<'a, 'r> {
     interpreter: &'a Interpreter,
     report: &'a mut Reporter<'r>,
     /// `None` if the calling thread does the searches itself.
-    jobs: Option<Sender<Job>>,
+    jobs: Option<Sender<(Job, Sender<Survey>)>>,
     unreported: VecDeque<(Topic, Receiver<Survey>)>,
     reported: usize,
     /// The first budget that a search has reached, and how many have reached one.
@@ -40,15 +56,15 @@ pub fn with_sweep(
 ) -> Result<()> {
     let (settings, monitor) = (interpreter.settings(), interpreter.monitor());
     let threads = interpreter.solver().budget().threads();
-    let (jobs, queue) = mpsc::channel::<Job>();
+    let (jobs, queue) = mpsc::channel::<(Job, Sender<Survey>)>();
     let queue = Mutex::new(queue);
     let next_job = || queue.lock().unwrap_or_else(PoisonError::into_inner).recv();
     let work = || {
-        while let Ok(mut job) = next_job() {
+        while let Ok((job, result)) = next_job() {
             let budget = Budget::new(monitor.clone(), settings.timeout, settings.memory, Some(1));
             // After an interrupt, a search that has not begun has nothing to report.
             if !budget.poll().is_err_and(|error| error.kind() == ErrorKind::Interrupted) {
-                let _ = job.result.send(Survey::run(&mut job.table, job.count, &budget));
+                let _ = result.send(job.run(&budget));
             }
         }
     };
@@ -70,12 +86,13 @@ pub fn with_sweep(
 
 impl Sweep<'_, '_> {
     /// Has the first `count` values of a table searched.
-    pub fn start(&mut self, topic: Topic, mut table: Table, count: usize) -> Result<()> {
+    pub fn start(&mut self, topic: Topic, table: Table, count: usize, kept: Option<KeptSearch>) -> Result<()> {
+        let job = Job { table, count, kept: kept.map(|kept| (kept, topic.unprovable.clone())) };
         let Some(jobs) = &self.jobs else {
-            return self.add(topic, Survey::run(&mut table, count, self.interpreter.solver().budget()));
+            return self.add(topic, job.run(self.interpreter.solver().budget()));
         };
         let (result, survey) = mpsc::channel();
-        jobs.send(Job { table, count, result }).expect("the queue outlives the sweep");
+        jobs.send((job, result)).expect("the queue outlives the sweep");
         self.queue(topic, survey)
     }
 

@@ -138,7 +138,10 @@ impl Interpreter {
             Show::Outcomes => Question::Outcomes,
             Show::Losing => Question::Losing,
         };
-        let family = self.question(|this| this.family(family, question))?;
+        let family = self.question(|this| {
+            let family = this.family(family, question)?;
+            this.open_checkpoint("table", &family.query, "").map(|()| family)
+        })?;
         Ok(Table { interpreter: self, family, evidence: Vec::new() })
     }
 
@@ -175,8 +178,15 @@ impl Interpreter {
         visit: &mut dyn FnMut(&Row) -> Result<()>,
     ) -> Result<()> {
         let (solver, mut is_patient) = (self.solver(), true);
-        solver.begin_question();
-        let tabulated = self.each(&family.query, &mut |bindings, member| {
+        // With a checkpoint the question began in an earlier run.
+        if solver.archive().is_none() {
+            solver.begin_question();
+        }
+        let is_plain = family.question == Question::Plain;
+        let has_values = family.question == Question::Values;
+        let mut kept = if is_plain { None } else { self.kept_verdicts(&family.query, has_values) };
+        let each = if is_plain { Self::each_kept } else { Self::each };
+        let tabulated = each(self, &family.query, &mut |bindings, member| {
             let Some(position) = member.as_position() else {
                 return visit(&Row {
                     bindings,
@@ -186,13 +196,19 @@ impl Interpreter {
                     proved: !family.asks_for_itself(),
                 });
             };
-            let verdict = match family.question {
-                Question::Values if is_patient => solver.verdict_within(position, VALUE_STEPS)?,
-                Question::Values => solver.verdict(position)?,
-                _ => Verdict { outcome: solver.outcome(position)?, value: None },
+            let judge = || {
+                let verdict = match family.question {
+                    Question::Values if is_patient => solver.verdict_within(position, VALUE_STEPS)?,
+                    Question::Values => solver.verdict(position)?,
+                    _ => Verdict { outcome: solver.outcome(position)?, value: None },
+                };
+                Ok((verdict, solver.evidence(position)))
+            };
+            let (verdict, own) = match &mut kept {
+                Some(kept) => kept.next(judge).inspect(|_| solver.save_if_due())?,
+                None => judge()?,
             };
             is_patient &= verdict.value.is_some();
-            let own = solver.evidence(position);
             let (basis, proved) = (Evidence::weakest(&own), Evidence::all_proved(&own));
             gather(evidence, own);
             if family.question == Question::Losing && verdict.outcome != Outcome::Loss {
@@ -203,7 +219,7 @@ impl Interpreter {
         if family.asks_for_itself() {
             gather(evidence, solver.query_evidence(&family.query));
         }
-        tabulated
+        self.close_checkpoint(tabulated)
     }
 }
 

@@ -1,9 +1,12 @@
 //! Picks the engine for a game. The fast ones are asked in order and may decline; the plain search always answers.
 
+mod saved;
+
 use std::collections::VecDeque;
 use std::sync::Arc;
 
 use super::statistics::{EngineReport, Method};
+use crate::checkpoint::Archive;
 use crate::decline::{Decline, Reason};
 use crate::diagnostic::{Error, ErrorKind, Result};
 pub use crate::engines::choice::EngineChoice;
@@ -51,6 +54,7 @@ pub struct Chooser {
     entries: Vec<Entry>,
     /// The instances with engines that started late, oldest first.
     warm: VecDeque<InstanceId>,
+    pub archive: Option<Archive>,
 }
 
 #[derive(Default)]
@@ -72,6 +76,10 @@ struct Seat {
     answered: u64,
     /// The work of its engines that are gone.
     earlier: Work,
+    /// The work of its engine when that was last saved or loaded.
+    saved: u64,
+    /// Whether its engine is to go once it has been saved.
+    is_out_of_memory: bool,
 }
 
 #[derive(Default)]
@@ -96,6 +104,10 @@ impl Seat {
     fn work(&self) -> Work {
         self.earlier + self.engine().map_or_else(Work::default, Engine::work)
     }
+
+    fn run_out_of_memory(&mut self) {
+        self.state = State::Declined(Box::new(Decline::new(Reason::OutOfMemory, "it ran out of memory")));
+    }
 }
 
 impl Entry {
@@ -119,7 +131,7 @@ impl Entry {
 
 impl Chooser {
     pub fn new(play: Play) -> Self {
-        Self { play, instances: Instances::default(), entries: Vec::new(), warm: VecDeque::new() }
+        Self { play, instances: Instances::default(), entries: Vec::new(), warm: VecDeque::new(), archive: None }
     }
 
     #[inline]
@@ -153,7 +165,7 @@ impl Chooser {
             if matches!(self.entries[id as usize].seats[index].state, State::Unasked | State::Retired(_))
                 && (choice == candidate.choice || is_due())
             {
-                self.offer(id, index, context)?;
+                context.budget.pausable(false, || self.offer(id, index, context))?;
             }
             let seat = &mut self.entries[id as usize].seats[index];
             let (State::Working(engine), false) = (&mut seat.state, is_cyclic) else { continue };
@@ -173,7 +185,10 @@ impl Chooser {
     fn offer(&mut self, id: InstanceId, index: usize, context: &Context<'_>) -> Result<()> {
         let (candidate, instance) = (&CANDIDATES[index], Instance { play: self.play, ..self.instances.get(id) });
         let state = match (candidate.offer)(&instance, context) {
-            Ok(engine) => State::Working(engine),
+            Ok(mut engine) => {
+                self.load((id, index), engine.as_mut(), context)?;
+                State::Working(engine)
+            }
             Err(unanswered) => State::Declined(Box::new(unanswered.declined()?)),
         };
         if matches!(state, State::Working(_)) && candidate.start != Start::AtOnce && !self.warm.contains(&id) {
@@ -202,7 +217,8 @@ impl Chooser {
         }
         let seat = &mut self.entries[id as usize].seats[index];
         if error.kind() == ErrorKind::Memory && CANDIDATES[index].start != Start::AtOnce {
-            seat.state = State::Declined(Box::new(Decline::new(Reason::OutOfMemory, "it ran out of memory")));
+            context.budget.pause().inspect_err(|_| seat.is_out_of_memory = true)?;
+            seat.run_out_of_memory();
             return Ok(());
         }
         let game = Instance { play: self.play, ..self.instances.get(id) }.describe(context.program());

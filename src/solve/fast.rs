@@ -37,11 +37,18 @@ impl<'a> Solver<'a> {
         (game, arguments): (GameId, &[Value]),
         question: impl Fn(&mut dyn Engine, &Context<'_>) -> Result<Option<T>>,
     ) -> Result<Option<T>> {
-        let Some((mut engines, normal)) = self.engines_for(game, Play::Normal) else { return Ok(None) };
-        let inner = Self { caller: Caller::Engine, ..*self };
-        let context = Context { machine: &normal, ..inner.context() };
-        let instance = engines.normal.instance(&normal.program, game, arguments);
-        engines.normal.ask(instance, self.tables.engine, &context, |engine| question(engine, &context))
+        loop {
+            let Some((mut engines, normal)) = self.engines_for(game, Play::Normal) else { return Ok(None) };
+            let inner = Self { caller: Caller::Engine, ..*self };
+            let context = Context { machine: &normal, ..inner.context() };
+            let instance = engines.normal.instance(&normal.program, game, arguments);
+            let ask =
+                || engines.normal.ask(instance, self.tables.engine, &context, |engine| question(engine, &context));
+            let answer = self.budget.pausable(self.may_pause(), ask);
+            let Err(error) = answer else { return answer };
+            drop(engines);
+            self.save_if_paused(error)?;
+        }
     }
 
     /// What the engines that have taken this part's game say of it, without any work.
@@ -78,8 +85,14 @@ impl<'a> Solver<'a> {
                 }
                 Ok(Some(answer))
             };
-            if let Some(answer) = chooser.ask(instance, choice, &context, ask)? {
-                return Ok(Answer::Quick(answer));
+            match self.budget.pausable(self.may_pause(), || chooser.ask(instance, choice, &context, ask)) {
+                Ok(Some(answer)) => return Ok(Answer::Quick(answer)),
+                Ok(None) => {}
+                Err(error) => {
+                    drop(engines);
+                    self.save_if_paused(error)?;
+                    continue;
+                }
             }
             let Some(steps) = chooser.warm_up_left(instance, choice) else {
                 break (choice == EngineChoice::Auto).then(|| chooser.obstacle(instance)).flatten();

@@ -15,6 +15,8 @@ mod mentions;
 mod misere;
 mod moves;
 mod plan;
+mod saves;
+mod saving;
 mod shortcuts;
 mod size;
 mod solver;

@@ -41,4 +41,8 @@ impl Shortcuts for Solver<'_> {
             Ok(value)
         })
     }
+
+    fn offer_to_save(&self) {
+        self.save_if_due();
+    }
 }

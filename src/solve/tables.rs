@@ -12,6 +12,7 @@ use super::ledger::Ledger;
 use super::lookahead::Lookahead;
 use super::misere::Algebra;
 use super::plan::{Plan, Plans};
+use super::saving::Saving;
 use super::statistics::{EngineReport, Method};
 use crate::engines::choice::EngineChoice;
 use crate::engines::engine::{Play, Work};
@@ -67,6 +68,7 @@ pub struct Tables {
     /// The latest part that got its value from the rules although a formula gives its outcome.
     pub valued: RefCell<Option<Part>>,
 
+    pub saving: Saving,
     pub normal_form: NormalForm,
     pub plans: Plans,
     references: [OnceCell<Box<Tables>>; 4],
@@ -75,6 +77,12 @@ pub struct Tables {
 impl Tables {
     pub fn new(engine: EngineChoice, rules_only: bool) -> Self {
         Self { engine, rules_only: rules_only || engine == EngineChoice::Graph, ..Self::default() }
+    }
+
+    /// Empty tables for a run with a checkpoint. What earlier answers rest on is kept, as constants remember them.
+    pub fn afresh(self) -> Self {
+        let Self { engine, rules_only, ledger, relied_on, periods_relied_on, saving, .. } = self;
+        Self { ledger, relied_on, periods_relied_on, saving: saving.afresh(), ..Self::new(engine, rules_only) }
     }
 
     pub fn reference(&self, purpose: Reference) -> &Self {

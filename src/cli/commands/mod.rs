@@ -116,6 +116,15 @@ impl Command {
         matches!(self, Self::Run(_) | Self::Check(_) | Self::Solve(_) | Self::Table(_) | Self::Graph(_))
     }
 
+    pub fn has_checkpoint(&self) -> bool {
+        match self {
+            Self::Solve(solve::Arguments { saving, .. })
+            | Self::Table(table::Arguments { saving, .. })
+            | Self::Period(period::Arguments { saving, .. }) => saving.is_asked_for(),
+            _ => false,
+        }
+    }
+
     pub fn execute(&self, interpreter: &mut Interpreter, console: &Console) -> Result<()> {
         match self {
             Self::Run(arguments) => run::execute(interpreter, arguments, console),

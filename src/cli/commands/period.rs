@@ -2,6 +2,7 @@
 
 use clap::Args;
 
+use crate::cli::checkpoint::Saving;
 use crate::cli::console::Console;
 use crate::cli::quantity::positive;
 use crate::cli::subject::Subject;
@@ -17,10 +18,13 @@ pub struct Arguments {
     /// Take every Nth binding, starting with the Ith, counted from 1
     #[arg(long, value_name = "I/N", value_parser = shard, default_value = "1/1")]
     shard: Shard,
+    #[command(flatten)]
+    pub saving: Saving,
 }
 
 pub fn execute(interpreter: &mut Interpreter, arguments: &Arguments, console: &Console) -> Result<()> {
     let medium = console.medium(interpreter);
+    arguments.saving.apply(interpreter, console);
     arguments.subject.ask(interpreter, |interpreter, family| {
         interpreter.periods(family, arguments.shard, |search| console.show(search, &medium, arguments.json))
     })

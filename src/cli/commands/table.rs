@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use clap::{Args, ValueEnum};
 
 use super::format::Format;
+use crate::cli::checkpoint::Saving;
 use crate::cli::console::Console;
 use crate::cli::quantity::positive;
 use crate::cli::replace::{deliver, named_file};
@@ -35,6 +36,8 @@ pub struct Arguments {
     /// Write to this file, which is replaced only once the new one is complete
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
+    #[command(flatten)]
+    pub saving: Saving,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -81,6 +84,7 @@ pub fn execute(interpreter: &mut Interpreter, arguments: &Arguments, console: &C
         Show::Outcomes => crate::Show::Outcomes,
         Show::Losing => crate::Show::Losing,
     };
+    arguments.saving.apply(interpreter, console);
     let table = arguments.subject.ask(interpreter, |interpreter, family| interpreter.table(family, show))?;
     deliver(file, console, |write| {
         report::write_table(table, layout, &medium, |output| {

@@ -110,6 +110,7 @@ impl Dispatcher<'_> {
             Order::Shared(Command::Prove(_)) if !words.files.is_empty() && words.arguments.is_empty() => {
                 Some(self.session.fresh(settings))
             }
+            Order::Shared(ref command) if command.has_checkpoint() => Some(self.session.fork(settings, &words.files)?),
             _ if words.files.is_empty() && settings == *self.session.interpreter().settings() => None,
             _ => Some(self.session.fork(settings, &words.files)?),
         };

@@ -7,7 +7,7 @@ use super::options;
 use crate::decline::{Decline, Reason, decline};
 use crate::diagnostic::{Error, ErrorKind, Result};
 use crate::engines::engine::Work;
-use crate::engines::engine::{Context, Engine, Instance, Offer, Play};
+use crate::engines::engine::{Context, Engine, Instance, Offer, Play, Saved, if_checkpoints};
 use crate::engines::integers::OverIntegers;
 use crate::engines::search::{Finding, search};
 use crate::eval::Narrowing;
@@ -105,6 +105,10 @@ impl Engine for Heaps {
 
     fn work(&self) -> Work {
         Work { positions: self.table.computed() as u64, moves: 0 }
+    }
+
+    fn saved(&mut self) -> Option<&mut dyn Saved> {
+        if_checkpoints(self)
     }
 }
 

@@ -47,6 +47,11 @@ impl Heaps {
         })
     }
 
+    /// The arguments that are not the heap.
+    pub fn other_arguments(&self) -> impl Iterator<Item = &Value> {
+        self.arguments[..self.parameter].iter().chain(&self.arguments[self.parameter + 1..])
+    }
+
     /// Whether the moves from all heaps are known.
     pub fn is_complete(&self) -> bool {
         self.table.game().horizon() == UNBOUNDED

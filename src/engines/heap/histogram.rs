@@ -18,7 +18,7 @@ pub struct SparseSpace {
     /// Whether the parity of the heap counts.
     pub alternates: bool,
     /// The parity of the amounts that splits remove.
-    amount_parity: usize,
+    pub(super) amount_parity: usize,
 }
 
 impl SparseSpace {

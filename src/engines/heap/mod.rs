@@ -8,6 +8,7 @@ mod histogram;
 mod options;
 mod pairs;
 mod plain;
+mod saved;
 mod sparse;
 mod splits;
 mod subtraction;

@@ -15,13 +15,16 @@ use crate::value::Value;
 /// The kernel is first chosen again at this many heaps, and then whenever they have doubled.
 const FIRST_REVIEW: usize = 1024;
 
-/// Values added between two reservations of memory.
-const STRETCH: usize = 1 << 20;
+/// The values added between two reservations of memory, and between two chances to pause: as many as take about so
+/// many steps, within these bounds.
+const STRETCH_STEPS: u64 = 1 << 21;
+const SHORTEST_STRETCH: usize = 16;
+const LONGEST_STRETCH: usize = 1 << 20;
 
 /// The most values that are worked out before they are asked for.
 const FARTHEST_AHEAD: usize = 1 << 13;
 
-enum Kernel {
+pub(super) enum Kernel {
     Plain(Box<Plain>),
     Sparse(Box<Sparse>),
     Subtraction(Box<Subtraction>),
@@ -35,14 +38,18 @@ pub struct RareHeaps {
 
 pub struct Table {
     game: TakeBreak,
-    values: Values,
+    pub(super) values: Values,
     histogram: Histogram,
     vectors: Vectors,
     /// A kernel that is interrupted is dropped, and the next is built from the values.
-    kernel: Option<Kernel>,
+    pub(super) kernel: Option<Kernel>,
+    stretch: usize,
     next_review: usize,
     theorem: Option<Theorem>,
-    proof: Attempt,
+    pub(super) proof: Attempt,
+    /// How many values a checkpoint has, and the count before which the run that saved them had ruled out a proof.
+    pub(super) saved: usize,
+    pub(super) earliest_attempt: usize,
 }
 
 impl Table {
@@ -52,8 +59,19 @@ impl Table {
 
     pub(super) fn with_vectors(game: TakeBreak, vectors: Vectors) -> Self {
         let (values, histogram, theorem) = (Values::Bytes(Vec::new()), Histogram::default(), Theorem::covering(&game));
-        let proof = Attempt::TryAgainAt(2);
-        Self { game, values, histogram, vectors, kernel: None, next_review: 0, theorem, proof }
+        Self {
+            game,
+            values,
+            histogram,
+            vectors,
+            kernel: None,
+            stretch: FIRST_REVIEW,
+            next_review: 0,
+            theorem,
+            proof: Attempt::TryAgainAt(2),
+            saved: 0,
+            earliest_attempt: 0,
+        }
     }
 
     pub fn game(&self) -> &TakeBreak {
@@ -62,7 +80,8 @@ impl Table {
 
     /// Takes a description of the same game with a farther horizon.
     pub fn learn(&mut self, game: TakeBreak) {
-        (self.theorem, self.proof) = (Theorem::covering(&game), Attempt::TryAgainAt(self.computed()));
+        (self.theorem, self.proof) =
+            (Theorem::covering(&game), Attempt::TryAgainAt(self.computed().max(self.earliest_attempt)));
         (self.game, self.next_review) = (game, 0);
         self.kernel.take_if(|kernel| !matches!(kernel, Kernel::Subtraction(_)));
     }
@@ -113,7 +132,7 @@ impl Table {
         let count = count.min(self.game.horizon().saturating_add(1));
         while let Attempt::TryAgainAt(next_attempt) = self.proof {
             if self.computed() >= next_attempt {
-                self.attempt_proof(budget)?;
+                budget.pausable(false, || self.attempt_proof(budget))?;
             } else if self.computed() < count {
                 self.fill(count.min(next_attempt), budget)?;
             } else {
@@ -137,24 +156,36 @@ impl Table {
     /// Works out the first `count` values, whether or not a period is proved.
     pub(super) fn fill(&mut self, count: usize, budget: &Budget) -> Result<()> {
         while self.computed() < count {
-            let mut kernel = match self.kernel.take() {
-                Some(kernel) if self.computed() < self.next_review => kernel,
-                current => self.choose_kernel(current, budget)?,
-            };
-            let end = count.min(self.next_review).min(self.computed() + STRETCH);
-            let stop = at_any_width!(&mut self.values, list => {
-                make_room(list, end, budget)?;
-                match &mut kernel {
-                    Kernel::Plain(plain) => plain.fill(&self.game, list, end, self.vectors, budget)?,
-                    Kernel::Sparse(sparse) => sparse.fill(list, end, self.vectors, budget)?,
-                    Kernel::Subtraction(subtraction) => subtraction.fill(&self.game, list, end, self.vectors, budget)?,
-                }
-            });
-            if let Stop::Outgrown(value) = stop {
-                self.values.push(value, budget)?;
+            // A kernel that is broken off must be built again, so a pause waits for the end of the stretch.
+            let (first, before) = (self.computed(), budget.spent());
+            budget.pausable(false, || self.fill_stretch(count, budget))?;
+            let fitting = (self.computed() - first) as u64 * STRETCH_STEPS / (budget.spent() - before).max(1);
+            self.stretch = (fitting.min(LONGEST_STRETCH as u64) as usize).clamp(SHORTEST_STRETCH, 4 * self.stretch);
+            if budget.is_save_due() {
+                budget.pause()?;
             }
-            self.kernel = Some(kernel).filter(|kernel| stop == Stop::Reached || matches!(kernel, Kernel::Plain(_)));
         }
+        Ok(())
+    }
+
+    fn fill_stretch(&mut self, count: usize, budget: &Budget) -> Result<()> {
+        let mut kernel = match self.kernel.take() {
+            Some(kernel) if self.computed() < self.next_review => kernel,
+            current => self.choose_kernel(current, budget)?,
+        };
+        let end = count.min(self.next_review).min(self.computed() + self.stretch);
+        let stop = at_any_width!(&mut self.values, list => {
+            make_room(list, end, budget)?;
+            match &mut kernel {
+                Kernel::Plain(plain) => plain.fill(&self.game, list, end, self.vectors, budget)?,
+                Kernel::Sparse(sparse) => sparse.fill(list, end, self.vectors, budget)?,
+                Kernel::Subtraction(subtraction) => subtraction.fill(&self.game, list, end, self.vectors, budget)?,
+            }
+        });
+        if let Stop::Outgrown(value) = stop {
+            self.values.push(value, budget)?;
+        }
+        self.kernel = Some(kernel).filter(|kernel| stop == Stop::Reached || matches!(kernel, Kernel::Plain(_)));
         Ok(())
     }
 

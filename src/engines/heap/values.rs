@@ -6,7 +6,7 @@ use crate::budget::Budget;
 use crate::diagnostic::{Error, Result};
 
 /// An unsigned integer that stores values.
-pub trait Nimber: Copy + Default + Ord + BitXor<Output = Self> + Into<u32> + Send + Sync {
+pub trait Nimber: bytemuck::Pod + Default + Ord + BitXor<Output = Self> + Into<u32> + Send + Sync {
     /// The first value that does not fit.
     const END: u64;
 

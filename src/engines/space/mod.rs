@@ -7,6 +7,7 @@ mod eviction;
 mod joint;
 mod link;
 mod parts;
+mod saved;
 mod store;
 mod table;
 

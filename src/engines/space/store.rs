@@ -6,6 +6,7 @@ use foldhash::fast::FixedState;
 use hashbrown::HashTable;
 
 use crate::budget::Budget;
+use crate::checkpoint::{Reader, Writer};
 use crate::diagnostic::{Error, Result};
 
 /// An interned position.
@@ -256,6 +257,39 @@ impl Store {
             self.table.insert_unique(spread(slot.hash), slot, |slot| spread(slot.hash));
         }
         self.compact_spill(kept);
+    }
+
+    /// Each node after `end`: its key, which is empty if it is evicted, its state and its effort.
+    pub fn save(&self, out: &mut Writer<'_>) {
+        let mut is_free = vec![false; self.records.len()];
+        self.free.iter().for_each(|node| is_free[node.index()] = true);
+        out.size(self.len());
+        out.list(self.records.iter().zip(is_free).skip(1), |out, (record, is_free)| {
+            out.bytes(if is_free { &[] } else { record.key(&self.spill) });
+            out.number(if record.state == OPEN { 0 } else { record.state.wrapping_sub(UNKNOWN).into() });
+            out.number(record.effort.into());
+        });
+    }
+
+    pub fn load(from: &mut Reader, budget: &Budget) -> Result<Self> {
+        let (mut store, mut free, nodes) = (Self::default(), Vec::new(), from.size()?);
+        budget.require_room(nodes.saturating_mul(size_of::<Record>() + size_of::<Slot>()))?;
+        store.table.reserve(nodes, |slot| spread(slot.hash));
+        from.list::<_, ()>(|from| {
+            budget.spend(1)?;
+            let node = Node(store.records.len() as u32);
+            match from.bytes()? {
+                [] => {
+                    store.records.push(store.records[0]);
+                    free.push(node);
+                }
+                key if store.intern(key, budget)? == node => {}
+                _ => return Err(from.malformed()),
+            }
+            store.set_state(node, from.narrow::<State>()?.wrapping_add(UNKNOWN));
+            from.narrow().map(|effort| store.set_effort(node, effort))
+        })?;
+        Ok(Self { free, ..store })
     }
 
     fn compact_spill(&mut self, mut kept: Vec<Slot>) {

@@ -30,7 +30,7 @@ pub struct Space {
     pub(super) walks: Cell<usize>,
     pub(super) work: Cell<Work>,
     /// The distinct rare values, of which there are mostly few, and the state of each.
-    rare: RefCell<(Vec<Smith>, HashMap<Smith, State>)>,
+    pub(super) rare: RefCell<(Vec<Smith>, HashMap<Smith, State>)>,
     reached: RefCell<Vec<bool>>,
     /// The nodes in the order in which they got their values, if that is kept.
     pub journal: Option<RefCell<Vec<Node>>>,
@@ -58,6 +58,10 @@ impl Space {
         let result = walk();
         self.walks.set(self.walks.get() - 1);
         result
+    }
+
+    pub fn is_walked(&self) -> bool {
+        self.walks.get() > 0
     }
 
     #[inline]
@@ -103,15 +107,16 @@ impl Space {
 
     pub fn settle(&self, node: Node, value: Smith) {
         let small = value.finite().and_then(BigInt::to_u32).filter(|&small| small < RARE);
-        let rare = || {
-            let (values, states) = &mut *self.rare.borrow_mut();
-            *states.entry(value).or_insert_with_key(|value| {
-                values.push(value.clone());
-                let offset = State::try_from((values.len() - 1) * RARE_STEP as usize).ok();
-                offset.and_then(|offset| offset.checked_add(RARE)).expect("the memory budget ends a search long before")
-            })
-        };
-        self.record(node, small.unwrap_or_else(rare));
+        self.record(node, small.unwrap_or_else(|| self.rare_state(value)));
+    }
+
+    pub(super) fn rare_state(&self, value: Smith) -> State {
+        let (values, states) = &mut *self.rare.borrow_mut();
+        *states.entry(value).or_insert_with_key(|value| {
+            values.push(value.clone());
+            let offset = State::try_from((values.len() - 1) * RARE_STEP as usize).ok();
+            offset.and_then(|offset| offset.checked_add(RARE)).expect("the memory budget ends a search long before")
+        })
     }
 
     fn record(&self, node: Node, state: State) {

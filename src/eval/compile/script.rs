@@ -4,7 +4,7 @@ use super::assembler::{Compiler, Label};
 use super::clause::Forecast;
 use super::expression::with_stack;
 use crate::eval::code::{Code, Op};
-use crate::program::{Expr, ExprKind, Pattern, Program, Query, Script, Statement};
+use crate::program::{Comparison, Expr, ExprKind, Pattern, Program, Query, Script, Statement};
 use crate::value::Value;
 
 pub fn script(program: &Program, script: &Script) -> Code {
@@ -15,16 +15,29 @@ pub fn script(program: &Program, script: &Script) -> Code {
     compiler.finish(None)
 }
 
-pub fn query(query: &Query) -> Code {
+/// The first `skipped` rows get 0 in place of the expression's value.
+pub fn query(query: &Query, skipped: u64) -> Code {
     let mut compiler = Compiler::new(&query.locals);
     let span = &query.expression.span;
+    let (left, zero, one) = (compiler.temporary(), compiler.literal(Value::Int(0)), compiler.literal(Value::Int(1)));
+    compiler.load(left, skipped.into(), span);
     compiler.clauses(&query.clauses, |this| {
         let variables = query.variables();
         let row = this.temporaries(variables.len() + 1);
         for (to, variable) in (row.first..).zip(&variables) {
             this.copy(to, variable.0, span);
         }
-        this.assign(row.first + row.count - 1, &query.expression);
+        let (value, evaluate, emit) = (row.first + row.count - 1, this.label(), this.label());
+        if skipped > 0 {
+            let comparison = Comparison::Equal;
+            this.emit(Op::JumpIfCompared { comparison, a: left, b: zero, is: true, target: evaluate }, span);
+            this.emit(Op::Subtract { to: left, a: left, b: one }, span);
+            this.copy(value, zero, span);
+            this.emit(Op::Jump(emit), span);
+        }
+        this.place(evaluate);
+        this.assign(value, &query.expression);
+        this.place(emit);
         this.emit(Op::EmitRow(row), span);
     });
     compiler.finish(None)

@@ -40,7 +40,9 @@ impl Solver<'_> {
     ) -> Result<()> {
         let findings = self.findings(part.0, shortcut)?;
         if is_proved(&findings, line) {
-            self.tables.ledger.borrow_mut().standing(part.0, shortcut).asked_lately = true;
+            if !std::mem::replace(&mut self.tables.ledger.borrow_mut().standing(part.0, shortcut).asked_lately, true) {
+                self.note_trusted(part, shortcut, line);
+            }
             return Ok(());
         }
         let round = self.tables.ledger.borrow_mut().round_due(self.program(), part, shortcut, line);
@@ -48,6 +50,7 @@ impl Solver<'_> {
             let query = self.machine.part(part.0, part.1);
             let check = Check { solver: *self, query, shortcut, line, round, setbacks: Setbacks::default() };
             self.budget.uncounted(|| check.run())?;
+            self.note_trusted(part, shortcut, line);
         }
         self.heed_refutations(&findings, shortcut, line, Some(part.1))
     }

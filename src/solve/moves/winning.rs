@@ -36,10 +36,10 @@ impl Solver<'_> {
     pub fn solve(&self, position: &Position) -> Result<Solution> {
         let spent = || self.budget.spent() - self.tables.proof_steps.get();
         let before = spent();
-        let verdict = self.verdict(position)?;
+        let (verdict, earlier) = self.with_earlier_steps(|| self.verdict(position))?;
         // A search for the value that came to nothing says nothing of what the winner took.
-        let before = if verdict.value.is_some() { before } else { spent() };
-        let (grounds, mut effort) = (self.evidence(position), Effort::after(spent() - before));
+        let steps = if verdict.value.is_some() { (spent() - before).saturating_add(earlier) } else { 0 };
+        let (grounds, mut effort) = (self.evidence(position), Effort::after(steps));
         let most = (REPORTED_PARTS / position.term_count().max(1)).max(1);
         let goal = if verdict.value.is_some() { Goal::Value(BigInt::ZERO) } else { Goal::Loss };
         let (winning_moves, unlisted, evidence) = match self.winning(position, verdict.outcome, goal, most, &mut effort)
