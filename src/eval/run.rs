@@ -180,7 +180,9 @@ impl Machine {
                 }
                 Op::Length { to, whole } => set!(to, at!(whole).length()),
                 Op::Index { to, whole, index } => match (&at!(whole), &at!(index)) {
-                    (Value::List(entries), &Value::Int(index)) if let Some(entry) = entries.get(index as usize) => {
+                    (Value::List(entries), &Value::Int(index))
+                        if let Some(entry) = usize::try_from(index).ok().and_then(|at| entries.get(at)) =>
+                    {
                         copy!(to, entry);
                     }
                     (whole, index) => set!(to, operators::index(whole, index)?),

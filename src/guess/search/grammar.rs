@@ -28,7 +28,8 @@ impl Step {
 
     #[inline]
     pub fn apply(&self, x: i64) -> Option<i64> {
-        self.results.get((x - TABULATED.0) as usize).copied().unwrap_or_else(|| self.template.term.of(x))
+        let place = usize::try_from(x - TABULATED.0).ok();
+        place.and_then(|place| self.results.get(place)).copied().unwrap_or_else(|| self.template.term.of(x))
     }
 }
 

@@ -198,7 +198,7 @@ impl<'a> Evaluator<'a> {
                 (
                     Copies(..),
                     [Symbol::Known(Value::Int(copies @ 0..)), heaps] | [heaps, Symbol::Known(Value::Int(copies @ 0..))],
-                ) => self.sum(std::iter::repeat_n(heaps.clone(), *copies as usize), &path, expression)?,
+                ) => self.sum((0..*copies).map(|_| heaps.clone()), &path, expression)?,
                 _ => return Err(nonlinear(span)),
             };
             Ok(vec![(path, symbol)])
