@@ -28,7 +28,7 @@
 //! |---|---|---|
 //! | `run` | [`run_text`](Interpreter::run_text), [`execute`](Interpreter::execute) | Printed lines |
 //! | `check` | [`check`](Interpreter::check), [`diagnose`](Interpreter::diagnose) | [`Checkup`], [`Error`] with its [`Span`] |
-//! | `solve` | [`solutions`](Interpreter::solutions), [`solve`](Interpreter::solve) | [`Solution`], [`Answer`] |
+//! | `solve` | [`solutions`](Interpreter::solutions), [`solve`](Interpreter::solve) | [`Solution`], [`Answer`], [`Grounds`] |
 //! | `explain` | [`explanations`](Interpreter::explanations) | [`Explanation`] |
 //! | `:moves` | [`moves`](Interpreter::moves) | [`Moves`] |
 //! | `table` | [`table`](Interpreter::table) | [`Table`], [`Row`] |
@@ -154,6 +154,7 @@ pub use interpreter::check::Checkup;
 pub use interpreter::checkpoint::Checkpoint;
 pub use interpreter::explain::Explanation;
 pub use interpreter::export::{Export, Language};
+pub use interpreter::grounds::Grounds;
 pub use interpreter::guess::{Guess, Guesses, Refuted};
 pub use interpreter::period::{PeriodSearch, Periodicity, Shard};
 pub use interpreter::picture::{Edge, Node, Picture};

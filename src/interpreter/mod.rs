@@ -7,6 +7,7 @@ pub mod checkpoint;
 mod datum;
 pub mod explain;
 pub mod export;
+pub mod grounds;
 pub mod guess;
 mod moves;
 mod normal_form;

@@ -13,6 +13,7 @@ pub(crate) mod evidence;
 pub(crate) mod explanation;
 mod export;
 pub(crate) mod graph;
+mod grounds;
 pub(crate) mod guess;
 pub(crate) mod json;
 mod medium;

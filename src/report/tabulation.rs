@@ -1,5 +1,6 @@
 //! Writing a table in a format, as its rows are worked out.
 
+use std::borrow::BorrowMut;
 use std::num::NonZeroUsize;
 
 use super::evidence;
@@ -60,14 +61,15 @@ pub enum Output<'a> {
 }
 
 /// Works out the rows, and hands each to `write` as soon as the format allows. A table that an error cuts short is
-/// written as far as it got, and the error is the result.
-pub fn write_table(
-    mut table: Table<'_>,
+/// written as far as it got, and the error is the result. A table that is lent can be asked for its grounds
+/// afterwards.
+pub fn write_table<'a>(
+    mut table: impl BorrowMut<Table<'a>>,
     layout: TableLayout,
     medium: &Medium,
     mut write: impl FnMut(Output<'_>) -> Result<()>,
 ) -> Result<()> {
-    let Table { interpreter, family, evidence } = &mut table;
+    let Table { interpreter, family, evidence } = table.borrow_mut();
     // A plot needs the other positions too, for its axes.
     if layout.format == TableFormat::Svg && family.question == Question::Losing {
         family.question = Question::Outcomes;
