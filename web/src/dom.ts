@@ -48,17 +48,18 @@ export function refill(element: HTMLElement, ...children: Child[]): void {
 
 /** Makes the buttons within one stop for the Tab key, with the arrow keys moving among them as they lie on screen. */
 export function withArrowKeys<T extends HTMLElement>(container: T): T {
-  const buttons = () => [...container.querySelectorAll<HTMLButtonElement>("button:enabled")];
+  const buttons = () => [...container.querySelectorAll<HTMLElement>("button:enabled, [role=button]")];
   const all = buttons();
   let stop = all.find((one) => one.ariaSelected === "true" || one.ariaCurrent === "true") ?? all[0];
   for (const one of all) one.tabIndex = one === stop ? 0 : -1;
   container.addEventListener("focusin", ({ target }) => {
-    if (!(target instanceof HTMLButtonElement)) return;
+    const focused = buttons().find((one) => one === target);
+    if (!focused) return;
     if (stop) stop.tabIndex = -1;
-    (stop = target).tabIndex = 0;
+    (stop = focused).tabIndex = 0;
   });
   container.addEventListener("keydown", (event) => {
-    if (!stop || event.target !== stop) return;
+    if (!stop || event.target !== stop || event.altKey || event.metaKey) return;
     const [list, box] = [buttons(), stop.getBoundingClientRect()];
     const [before, after] = [list.slice(0, list.indexOf(stop)).toReversed(), list.slice(list.indexOf(stop) + 1)];
     const moves: Record<string, () => HTMLElement | undefined> = {

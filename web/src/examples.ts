@@ -1,8 +1,9 @@
 // Questions to start from.
 
 import type { Listing } from "./engine/protocol";
-import { BLANK_INQUIRY, type Queries, type Sheet } from "./storage/sheet";
+import { BLANK_INQUIRY, type Inquiry, type Queries, type Sheet } from "./storage/sheet";
 import { isChinese, words } from "./words";
+import { tour } from "./words/tour";
 
 /** What the catalogue does not say of a bundled game: its Chinese name, and a family, unless it is `NAME(n)`. */
 const BUNDLED: Record<string, [chinese: string, family?: string]> = {
@@ -58,6 +59,11 @@ export function bundledSheet(listing: Listing): Sheet {
 export function welcomeSheet(): Sheet {
   const inquiry = { ...BLANK_INQUIRY, ...heapQueries("heap"), position: "heap(5) + heap(10)" };
   return { name: "heap.game", text: words.welcome, input: "", inquiry };
+}
+
+export function tourSheet(): Sheet {
+  const inquiry: Inquiry = { ...BLANK_INQUIRY, ...heapQueries("pile"), subject: "square", command: "run" };
+  return { name: "tour.game", text: tour(isChinese() ? "chinese" : "english"), input: "", inquiry };
 }
 
 function around(name: string, family: string): Omit<Queries, "position"> {

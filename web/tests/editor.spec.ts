@@ -48,6 +48,17 @@ test("it takes what a Chinese input method composes, full-width marks too", asyn
   await expect(site.answer.locator(".output")).toHaveText("3");
 });
 
+test("letters that are being composed are no error until they are kept", async ({ site, page }) => {
+  await site.visit(link("print nothing + ", { position: "nim(1)" }));
+  await expect(page.locator(".cm-lintRange-error, .cm-lintPoint-error")).not.toHaveCount(0);
+  await site.write("print ");
+  const keyboard = await page.context().newCDPSession(page);
+  await keyboard.send("Input.imeSetComposition", { text: "shizi", selectionStart: 5, selectionEnd: 5 });
+  await expect(page.locator(".cm-lintRange-error, .cm-lintPoint-error")).toHaveCount(0);
+  await keyboard.send("Input.insertText", { text: "shizi" });
+  await expect(page.locator(".cm-lintRange-error")).toHaveText("shizi");
+});
+
 test("an answer says when the file has changed since", async ({ site }) => {
   await site.visit(link(HEAP, { position: "heap(2)" }));
   await expect(site.answer.locator("strong")).toHaveText("0");

@@ -53,3 +53,23 @@ test("overflowing the browser's stack is an error", async ({ site }) => {
   await expect(site.answer.locator(".failure")).toBeVisible();
   await expectAlive(site, text);
 });
+
+test("a question that was unfinished when the page ended waits to be asked again", async ({ site, page }) => {
+  const text = "while true {}";
+  await site.arrive(link(text, { command: "run" }));
+  await expect(page.locator(".status")).toContainText("Working");
+  await page.reload();
+  await expect(site.button("Ask again")).toBeVisible();
+  await expect(site.button("Stop")).toBeDisabled();
+  await expectAlive(site, text);
+  await page.reload();
+  await expect(site.answer.locator("strong")).toHaveText("7");
+});
+
+test("the rows of a stopped table are not shown as proved", async ({ site }) => {
+  await site.arrive(link("", { command: "table", family: "ruler(n) for n in 1..1e18 if n < 4" }));
+  await expect(site.answer.locator(".cell")).toHaveCount(3);
+  await site.button("Stop").click();
+  await expect(site.answer.locator(".stopped")).toBeVisible();
+  await expect(site.answer.locator(".basis")).toContainText("not proved");
+});

@@ -63,3 +63,24 @@ test("the computer can start, and wins a misère game", async ({ site }) => {
   await site.button("n: stone 1").click();
   await expect(site.answer.locator("h2")).toHaveText("The computer wins.");
 });
+
+test("typed words that fit two parts ask which, and the choice can be dropped", async ({ site, page }) => {
+  await start(site, "nim(2) + nim(3)");
+  await page.getByPlaceholder("Or type a move").fill("take 1");
+  await page.keyboard.press("Enter");
+  await expect(site.answer.locator(".move")).toHaveCount(2);
+  await site.button("Clear").click();
+  await expect(site.answer.locator(".move")).toHaveCount(5);
+});
+
+test("a game can be won by keyboard", async ({ site, page }) => {
+  await start(site, "bash(6, 3)");
+  await site.button("n: stone 4").focus();
+  await page.keyboard.press("ArrowRight");
+  await page.keyboard.press("Enter");
+  await expectMoves(site, "take(2)", "take");
+  await site.settled();
+  await page.keyboard.press("Tab");
+  await page.keyboard.press("Enter");
+  await expect(site.answer.locator("h2")).toHaveText("You win!");
+});

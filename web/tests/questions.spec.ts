@@ -16,7 +16,7 @@ test("it opens on a solved example", async ({ site }) => {
 
 test("each bundled game is one click away, and its position and family have answers", async ({ site, page }) => {
   await site.visit();
-  const games = await page.locator(".library .game").all();
+  const games = await page.locator(".library .game button").all();
   const files = readdirSync(new URL("../../examples", import.meta.url)).filter((name) => name.endsWith(".game"));
   const opened = [];
   for (const game of games) {
@@ -140,6 +140,8 @@ test("prove tells a true line from a false one, whose counterexample opens", asy
   await site.ask("Prove", "wrong");
   await site.button("wrong(4)").click();
   await expect(site.answer.locator(".outcome-P strong")).toHaveText("0");
+  await site.ask("Prove", "right");
+  await expect(site.answer.locator(".badge")).toHaveText(["Proved"]);
 });
 
 test("the misère quotient of Kayles has order 40", async ({ site }) => {
@@ -153,4 +155,60 @@ test("a function is exported in both languages", async ({ site, page }) => {
   expect((await site.download(".cpp")).text).toMatch(/twice\(long long n\)/);
   await page.getByLabel("Language").selectOption("Python");
   expect((await site.download(".py")).text).toContain("def twice(n");
+});
+
+test("an answer names all that it rests on, and says what is not proved", async ({ site }) => {
+  const basis = site.answer.locator(".basis");
+  await site.visit(link("", { position: "nim(9) + kayles(1e18) + ruler(1e18)" }));
+  await expect(site.answer.locator(".basis.proved")).toContainText(["12 of kayles", /formula value.* nim, proved/]);
+  await expect(site.answer.locator(".basis.observed")).toContainText(/^Not proved.* ruler, checked on \d+/);
+  for (const [position, ground] of [
+    ["wind_up(2, 5, [1, 3])", "rules alone"],
+    ["misere(kayles(1e18) + kayles(5))", "quotient of kayles, of order 40"],
+    ["misere(nim(1e18) + nim(1e17))", "Bouton"],
+    ["misere(bash(1e18, 3) + bash(1e17, 3))", "Ferguson"],
+  ] as const) {
+    await site.ask("Solve", position);
+    await expect(basis.filter({ hasText: ground })).toHaveClass(/proved/);
+  }
+  for (const [command, query] of [
+    ["Table", "value(ruler(n)) for n in 1e18..1e18 + 3"],
+    ["Plot", "ruler(n) for n in 1e6..1e6 + 3"],
+    ["Graph", "ruler(4)"],
+  ] as const) {
+    await site.ask(command, query);
+    await expect(basis, command).toContainText("Not proved");
+  }
+});
+
+test("only a whole misère position has a misère value, and its explanation has its product", async ({ site }) => {
+  await site.visit(link("", { position: "misere(nim(1)) + nim(2)" }));
+  await expect(site.answer.locator(".value span")).toHaveText("Grundy value");
+  await site.ask("Explain", 'misere(octal(1e18, "0.123") + octal(8, "0.123"))');
+  await expect(site.answer.locator(".value span")).toHaveText("Misère Grundy value");
+  await expect(site.answer.locator("h3").first()).toContainText("order 20");
+});
+
+test("a table can be in binary, on the page and in its download", async ({ site, page }) => {
+  await site.visit(link("", { command: "table", family: "nim(n) for n in 5..6" }));
+  await page.getByLabel("In binary").check();
+  await expect(site.answer.locator(".cell b")).toHaveText(["101", "110"]);
+  expect((await site.download("CSV")).text).toBe("n,value,outcome\n101,101,N\n110,110,N\n");
+  await expect(site.answer.locator(".basis")).toHaveCount(1);
+});
+
+test("a guessed function says under which conditions it was tried", async ({ site }) => {
+  await site.visit(link("", { command: "guess", family: "sum(1..n) for n in 0..30" }));
+  await expect(site.answer.locator(".card").first()).toContainText("n >= 0");
+  await expect(site.answer.locator(".badge").first()).toHaveText("Observed, not proved");
+});
+
+test("the tour of the language runs, and its formula is proved", async ({ site }) => {
+  await site.visit();
+  await site.button("The language").click();
+  // 1 xor 4; a misère heap of 4k + 1 loses; and the zeros of Grundy's game.
+  await expect(site.answer.locator(".output")).toHaveText("5\nP\n[pile(4)]\n[1, 2, 4, 7, 10]");
+  await expect(site.answer.locator(".failure")).toHaveCount(0);
+  await site.ask("Prove");
+  await expect(site.answer.locator(".badge")).toHaveText(["Proved"]);
 });

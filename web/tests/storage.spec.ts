@@ -125,3 +125,17 @@ test("a full store is reported, and the page goes on", async ({ site, page }) =>
   await site.ask("Run");
   await expect(site.answer.locator(".output")).toHaveText("8");
 });
+
+test("a dropped file opens beside the one in the editor", async ({ site, page }) => {
+  await site.visit();
+  await site.write("# mine");
+  const dataTransfer = await page.evaluateHandle(() => {
+    const transfer = new DataTransfer();
+    transfer.items.add(new File(["print 6 * 7"], "dropped.game"));
+    return transfer;
+  });
+  await site.editor.dispatchEvent("drop", { dataTransfer });
+  await expect(site.answer.locator(".output")).toHaveText("42");
+  await site.button("heap.game").click();
+  await expect(site.editor).toHaveText("# mine");
+});

@@ -1,7 +1,7 @@
 //! What the page is told.
 
 use grundy::report::{Medium, Palette, Report, error};
-use grundy::{Error, ErrorKind, Result};
+use grundy::{Error, ErrorKind, Grounds, Result};
 use serde_json::{Value as Json, json};
 
 use crate::host;
@@ -58,6 +58,12 @@ fn with_digits(value: Json) -> Json {
 /// An event with a report in both of its forms.
 pub fn report(kind: &str, report: &(impl Report + ?Sized), medium: &Medium) -> Result<Json> {
     Ok(json!({ "type": kind, "text": report.text(medium)?, "records": records(&report.json(medium)?)? }))
+}
+
+/// Adds what the answer rests on.
+pub fn with_grounds(mut event: Json, grounds: Grounds<'_>) -> Result<Json> {
+    event["grounds"] = records(&grounds.json(&Medium::default())?)?.into();
+    Ok(event)
 }
 
 /// Text that comes piece by piece, and may never end.

@@ -10,6 +10,7 @@ use crate::request::Project;
 
 pub fn guess(project: &Project, session: &mut Session, family: &str) -> Result<()> {
     let guesses = session.interpreter_mut().guess(family)?;
+    guesses.warning().iter().for_each(|warning| events::warning(warning));
     let interpreter = session.interpreter();
     interpreter.restart_clock();
     let game = guessed_game(project, interpreter).ok();

@@ -41,23 +41,20 @@ impl Game {
             Action::Type(text) => {
                 let mut meant = self.game.read(&text)?;
                 if meant.moves.len() != 1 {
-                    meant.complete = false;
-                    self.offer(meant);
+                    self.offer(meant, true);
                     return Ok(());
                 }
                 self.make(meant.moves.remove(0))?;
             }
+            Action::List => {}
             Action::Reply => {
                 let side = self.game.to_move();
                 self.played.push((side, self.game.reply()?));
             }
             Action::Hint => {
                 let hint = self.game.hint()?;
-                let (outcome, basis, best) = (hint.outcome.letter(), hint.basis.word(), step(&hint.best));
-                send(
-                    json!({ "type": "hint", "outcome": outcome, "basis": basis, "proved": hint.proved, "best": best }),
-                );
-                return Ok(());
+                let event = json!({ "type": "hint", "outcome": hint.outcome.letter(), "best": step(&hint.best) });
+                return events::with_grounds(event, hint.grounds()).map(send);
             }
             Action::Undo => {
                 if self.game.undo()? {
@@ -77,10 +74,11 @@ impl Game {
     }
 
     fn show_turn(&mut self) {
-        self.offer(self.game.moves());
+        self.offer(self.game.moves(), false);
     }
 
-    fn offer(&mut self, choices: Choices) {
+    /// They are narrowed if they are only those that some typed words may mean.
+    fn offer(&mut self, choices: Choices, is_narrowed: bool) {
         let is_complete = choices.complete && choices.moves.len() <= MOVES;
         self.offered = choices.moves.into_iter().take(MOVES).collect();
         let game = &self.game;
@@ -97,6 +95,7 @@ impl Game {
             "parts": game.parts().take(PARTS).map(part).collect::<Json>(),
             "moves": self.offered.iter().map(step).collect::<Json>(),
             "allMoves": is_complete,
+            "narrowed": is_narrowed,
             "played": self.played.iter().map(played).collect::<Json>(),
         }));
     }

@@ -1,11 +1,11 @@
 //! The questions that have one answer, or a list of them.
 
-use grundy::report::{self, Medium, Output, TableFormat};
+use grundy::report::{self, Medium, Output, TableFormat, TableLayout};
 use grundy::session::{Expression, Session};
-use grundy::{Interpreter, Language, Result, Shard, Show};
+use grundy::{Interpreter, Language, Result, Shard, Show, Solution};
 use serde_json::json;
 
-use crate::events::{self, TextStream, at_most, send};
+use crate::events::{self, TextStream, at_most, send, with_grounds};
 use crate::request::Project;
 
 /// What fits a page: rows of a table, and answers to a query with clauses.
@@ -30,7 +30,9 @@ pub fn solve(session: &mut Session, expression: &str) -> Result<()> {
     match session.classify(expression)? {
         Expression::Position => {
             let medium = Medium::within(session.interpreter());
-            let show = |solution| events::report("solution", &solution, &medium).map(send);
+            let show = |solution: Solution| {
+                with_grounds(events::report("solution", &solution, &medium)?, solution.grounds()).map(send)
+            };
             session.interpreter_mut().solutions(expression, show)
         }
         Expression::Family => table(session.interpreter_mut(), expression, Show::Values),
@@ -41,43 +43,47 @@ pub fn solve(session: &mut Session, expression: &str) -> Result<()> {
 pub fn explain(interpreter: &mut Interpreter, positions: &str) -> Result<()> {
     let medium = Medium::within(interpreter);
     at_most(ANSWERS, |give| {
-        interpreter.explanations(positions, |explanation| give(events::report("explanation", &explanation, &medium)?))
+        interpreter.explanations(positions, |explanation| {
+            give(with_grounds(events::report("explanation", &explanation, &medium)?, explanation.solution().grounds())?)
+        })
     })
 }
 
 pub fn table(interpreter: &mut Interpreter, family: &str, show: Show) -> Result<()> {
     let medium = Medium::within(interpreter);
-    let table = interpreter.table(family, show)?;
+    let mut table = interpreter.table(family, show)?;
     send(json!({ "type": "columns", "variables": table.variables().collect::<Vec<_>>() }));
-    at_most(ROWS, |give| {
-        report::write_table(table, TableFormat::Json.into(), &medium, |output| {
-            let rows = events::records(text_of(output))?;
+    let result = at_most(ROWS, |give| {
+        report::write_table(&mut table, TableFormat::Json.into(), &medium, |output| {
+            let Output::Text(lines) = output else { return Ok(()) };
+            let rows = events::records(lines)?;
             rows.into_iter().try_for_each(|row| give(json!({ "type": "row", "row": row })))
         })
-    })
+    });
+    send(with_grounds(json!({ "type": "footing" }), table.grounds())?);
+    result
 }
 
-pub fn sheet(interpreter: &mut Interpreter, family: &str, show: Show, format: TableFormat) -> Result<()> {
+pub fn sheet(interpreter: &mut Interpreter, family: &str, show: Show, layout: TableLayout) -> Result<()> {
     let (medium, mut file) = (Medium::within(interpreter), TextStream::default());
-    report::write_table(interpreter.table(family, show)?, format.into(), &medium, |output| file.write(text_of(output)))
-}
-
-/// Remarks go to the page by themselves.
-fn text_of(output: Output<'_>) -> &str {
-    match output {
-        Output::Text(text) => return text,
-        Output::Note(note) => send(json!({ "type": "note", "text": note })),
-        Output::Warning(warning) => events::warning(warning),
-    }
-    ""
+    let mut table = interpreter.table(family, show)?;
+    report::write_table(&mut table, layout, &medium, |output| {
+        match output {
+            Output::Text(text) => file.write(text)?,
+            Output::Warning(warning) => events::warning(warning),
+            // The grounds say the same.
+            Output::Note(_) => {}
+        }
+        Ok(())
+    })?;
+    with_grounds(json!({ "type": "footing" }), table.grounds()).map(send)
 }
 
 pub fn graph(interpreter: &mut Interpreter, position: &str, depth: Option<usize>) -> Result<()> {
     let picture = interpreter.graph(position, depth)?;
     let mut event = events::report("graph", &picture, &Medium::within(interpreter))?;
     event["mermaid"] = report::mermaid(&picture).into();
-    send(event);
-    Ok(())
+    with_grounds(event, picture.grounds()).map(send)
 }
 
 pub fn period(interpreter: &mut Interpreter, family: &str) -> Result<()> {

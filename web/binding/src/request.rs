@@ -1,6 +1,7 @@
 //! What the page may ask.
 
 use std::collections::BTreeMap;
+use std::num::NonZeroUsize;
 
 use serde::Deserialize;
 
@@ -52,7 +53,7 @@ pub enum Question {
     Sheet {
         family: String,
         show: Show,
-        format: Format,
+        layout: Layout,
     },
     Graph {
         position: String,
@@ -80,6 +81,8 @@ pub enum Action {
     Pick(usize),
     /// A move as a person types it.
     Type(String),
+    /// Offers every move again, after typed words that fitted several.
+    List,
     Reply,
     Hint,
     Undo,
@@ -91,6 +94,13 @@ pub enum Show {
     Values,
     Outcomes,
     Losing,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+pub struct Layout {
+    format: Format,
+    wrap: Option<NonZeroUsize>,
+    binary: bool,
 }
 
 #[derive(Clone, Copy, Deserialize)]
@@ -134,6 +144,14 @@ impl From<Show> for grundy::Show {
             Show::Outcomes => Self::Outcomes,
             Show::Losing => Self::Losing,
         }
+    }
+}
+
+impl From<Layout> for grundy::report::TableLayout {
+    fn from(Layout { format, wrap, binary }: Layout) -> Self {
+        let mut layout = Self::default();
+        (layout.format, layout.wrap, layout.binary) = (format.into(), wrap, binary);
+        layout
     }
 }
 

@@ -50,8 +50,8 @@ impl Server {
             Question::Table { family, show } => {
                 self.with_rules(project, |rules| questions::table(rules, &family, show.into()))
             }
-            Question::Sheet { family, show, format } => {
-                self.with_rules(project, |rules| questions::sheet(rules, &family, show.into(), format.into()))
+            Question::Sheet { family, show, layout } => {
+                self.with_rules(project, |rules| questions::sheet(rules, &family, show.into(), layout.into()))
             }
             Question::Graph { position, depth } => {
                 self.with_rules(project, |rules| questions::graph(rules, &position, depth))

@@ -2,8 +2,8 @@
 
 import { autocompletion, type CompletionContext, type CompletionResult } from "@codemirror/autocomplete";
 import { type Diagnostic, linter } from "@codemirror/lint";
-import type { Extension, Text } from "@codemirror/state";
-import { type EditorView, hoverTooltip, type Tooltip } from "@codemirror/view";
+import { type Extension, StateEffect, type Text } from "@codemirror/state";
+import { EditorView, hoverTooltip, type Tooltip } from "@codemirror/view";
 
 import { h } from "../dom";
 import type { Engine } from "../engine/engine";
@@ -11,6 +11,11 @@ import { type Event, last, type Place, type Problem, type Project, type Request,
 
 /** After this long the worker is taken to be stuck. */
 const PATIENCE_MILLISECONDS = 20_000;
+
+/** An input method may end with the very letters that it showed, so that no change of the text calls for a check. */
+const composed = StateEffect.define<null>();
+/** The editor reads the end of a composition within this time. */
+const SETTLING_MILLISECONDS = 100;
 
 export function offsetOf(text: Text, [lineNumber, column]: Place): number {
   const line = text.line(Math.min(lineNumber, text.lines));
@@ -66,7 +71,14 @@ export function assistance(engine: Engine, project: () => Project, onGames: (hea
   }
 
   return [
-    linter(diagnose, { delay: 300 }),
+    linter(diagnose, {
+      delay: 300,
+      needsRefresh: ({ transactions }) => transactions.some(({ effects }) => effects.some((one) => one.is(composed))),
+    }),
+    EditorView.domEventObservers({
+      compositionend: (_, view) =>
+        void setTimeout(() => view.dispatch({ effects: composed.of(null) }), SETTLING_MILLISECONDS),
+    }),
     autocompletion({ override: [complete], icons: false, selectOnOpen: false }),
     hoverTooltip(hover, { hoverTime: 600, hideOnChange: true }),
   ];

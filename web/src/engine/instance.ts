@@ -37,9 +37,14 @@ export async function instantiate(module: WebAssembly.Module): Promise<Serve> {
   const instance = await WebAssembly.instantiate(module, imports);
   const exports = instance.exports as { memory: WebAssembly.Memory; serve: (length: number) => void };
   return (request, listener) => {
-    current = { request: encoder.encode(JSON.stringify(request)), listener };
+    current = { request: encoder.encode(JSON.stringify(request, wellFormed)), listener };
     exports.serve(current.request.length);
   };
+}
+
+/** The module refuses half of a surrogate pair, which a link or a cut in a long line can hold. */
+function wellFormed(_key: string, value: unknown): unknown {
+  return typeof value === "string" ? value.toWellFormed() : value;
 }
 
 /** The events of a request that takes no time to speak of. */

@@ -13,13 +13,19 @@ export type Format = "text" | "markdown" | "csv" | "bfile" | "json" | "svg";
 export type Side = "person" | "computer";
 export type Target = "cpp" | "python";
 
+export interface Layout {
+  format: Format;
+  wrap: number | null;
+  binary: boolean;
+}
+
 export type Question =
   | "run"
   | "check"
   | { solve: string }
   | { explain: string }
   | { table: { family: string; show: Show } }
-  | { sheet: { family: string; show: Show; format: Format } }
+  | { sheet: { family: string; show: Show; layout: Layout } }
   | { graph: { position: string; depth: number | null } }
   | { period: string }
   | { guess: string }
@@ -28,7 +34,7 @@ export type Question =
   | { export: { subject: string; target: Target } }
   | { play: { position: string; first: Side } };
 
-export type Action = { pick: number } | { type: string } | "reply" | "hint" | "undo";
+export type Action = { pick: number } | { type: string } | "list" | "reply" | "hint" | "undo";
 
 export type Request =
   | "catalogue"
@@ -60,10 +66,16 @@ export interface Verdict {
   exits: Digits[] | null;
 }
 
+export type Ground = { game: string } & (
+  | { kind: "line"; line: string; proved: boolean; positions: Digits; barely_checked: boolean }
+  | { kind: "period"; period: Digits | null }
+  | { kind: "quotient"; order: Digits }
+  | { kind: "bouton" | "ferguson" }
+);
+
+/** There are none if the rules alone answered. */
 export interface Grounds {
-  basis: string;
-  proved?: boolean;
-  barely_checked?: boolean;
+  grounds: Ground[];
 }
 
 export interface Move {
@@ -72,7 +84,7 @@ export interface Move {
   to: string;
 }
 
-export interface Solution extends Verdict, Grounds {
+export interface Solution extends Verdict {
   position: string;
   winning_moves: Move[];
   all_winning_moves: boolean;
@@ -83,14 +95,18 @@ export interface Explanation extends Solution {
   all_options?: boolean;
   mex?: Digits | null;
   formula?: string | null;
+  misere?: {
+    canonical_form: string | null;
+    quotient?: { order: Digits; elements: string[]; product: string; in_p_portion: boolean };
+  };
   parts?: ({ position: string; copies: Digits } & Verdict)[];
 }
 
 export type Row = { bindings: Record<string, Datum> } & (
-  ({ position: string } & Verdict & Grounds) | { position?: undefined; value: Datum }
+  ({ position: string; proved: boolean } & Verdict) | { position?: undefined; value: Datum }
 );
 
-export interface Picture extends Grounds {
+export interface Picture {
   positions: { position: string }[];
 }
 
@@ -108,6 +124,7 @@ export interface Guess {
   status: "proved" | "observed";
   fitted: Digits;
   confirmed: Digits;
+  conditions: string[];
 }
 
 export interface Edit {
@@ -175,6 +192,8 @@ export interface Turn {
   parts: Part[];
   moves: Step[];
   allMoves: boolean;
+  /** The moves are only those that some typed words may mean. */
+  narrowed: boolean;
   played: { by: Side; label: string | null; result: string }[];
 }
 
@@ -189,7 +208,6 @@ export interface Report<T> {
 
 interface Payloads {
   text: { text: string };
-  note: { text: string };
   warning: { text: string };
   cut: { shown: number };
   failed: { kind: "invalid" | "limit" | "memory"; text: string; problems: Problem[] };
@@ -199,11 +217,12 @@ interface Payloads {
   diagnosis: { problems: Problem[]; games: string[] };
   completion: { replaces: number; words: { word: string; forms: string[] | null }[] };
   checkup: Report<{ assertions: Digits; checks: Digits }>;
-  solution: Report<Solution>;
-  explanation: Report<Explanation>;
+  solution: Report<Solution> & Grounds;
+  explanation: Report<Explanation> & Grounds;
   columns: { variables: string[] };
   row: { row: Row };
-  graph: Report<Picture> & { mermaid: string };
+  footing: Grounds;
+  graph: Report<Picture> & { mermaid: string } & Grounds;
   period: Report<Period>;
   guesses: Report<Guess> & { edits: (Edit | null)[]; refuted: { line: string; position: string }[] };
   proof: Report<Proof>;

@@ -5,6 +5,7 @@ import type { Engine } from "../engine/engine";
 import type { Progress } from "../engine/instance";
 import { type Action, type Event, type Format, last, type Project, textOf } from "../engine/protocol";
 import type { Job } from "../engine/worker";
+import { noteWorking } from "../storage/crashes";
 import { COMMANDS, type Inquiry } from "../storage/sheet";
 import { PRESENTATIONS } from "../views";
 import type { Context } from "../views/context";
@@ -31,7 +32,9 @@ export class AnswerPane {
   readonly #body = h("div", { className: "answer-body", tabIndex: -1 });
   readonly #status = h("p", "status");
   readonly #outdated = h("div");
-  readonly element = h("div", "answer", this.#outdated, this.#body, this.#status);
+  /** Read out by a screen reader, for which the whole answer would be too much. */
+  readonly #gist = h("p", { className: "unseen", ariaLive: "polite" });
+  readonly element = h("div", { className: "answer", role: "tabpanel" }, this.#outdated, this.#body, this.#status);
   #asked: Asked | undefined;
   #isWorking = false;
   #isOutdated = false;
@@ -41,6 +44,7 @@ export class AnswerPane {
     private readonly engine: Engine,
     private readonly owner: Owner,
   ) {
+    document.body.append(this.#gist);
     inEachLanguage(() => this.#draw());
   }
 
@@ -54,6 +58,13 @@ export class AnswerPane {
     const dot = last(asked.events, "graph")?.text;
     if (dot) await this.#work(asked, { dot });
     await this.#reply(asked);
+  }
+
+  /** In place of an answer, offers to ask a question that may have ended the page before. */
+  hold(): void {
+    const again = button("small", () => this.owner.ask({}), words.askAgain);
+    fill(this.#body, h("p", "remark outdated", words.unfinished, again));
+    this.#setWorking(false);
   }
 
   /** Says so if the answer is for another text than this. */
@@ -78,12 +89,14 @@ export class AnswerPane {
   }
 
   async #downloadTable(asked: Asked, format: Format, name: string): Promise<void> {
-    const { command, position, family, show } = asked.inquiry;
+    const { command, position, family, show, wrap, binary } = asked.inquiry;
     const sheet =
-      command === "solve" ? { family: position, show: "values" as const, format } : { family, show, format };
+      command === "solve"
+        ? { family: position, show: "values" as const, layout: { format, wrap: null, binary: false } }
+        : { family, show, layout: { format, wrap: Number(wrap) || null, binary } };
     const events: Event[] = [];
-    const isRemark = ({ type }: Event) => type !== "text" && type !== "note";
-    asked.events = asked.events.filter(({ type }) => ["columns", "row", "cut", "note"].includes(type));
+    const isRemark = ({ type }: Event) => type !== "text" && type !== "footing";
+    asked.events = asked.events.filter(({ type }) => ["columns", "row", "cut", "footing"].includes(type));
     await this.#work(asked, { request: { ask: [asked.project, { sheet }] } }, (batch) => {
       events.push(...batch);
       return batch.filter(isRemark);
@@ -102,6 +115,7 @@ export class AnswerPane {
     // A quick answer replaces the old one without a blank between them.
     const ticker = setInterval(() => {
       if (asked !== this.#asked) return;
+      noteWorking(true);
       const { length } = asked.events;
       if (length < FEW_EVENTS ? length !== drawn : length >= 2 * drawn) {
         this.#draw();
@@ -120,8 +134,10 @@ export class AnswerPane {
 
   #rest(seconds: number | undefined): void {
     this.#seconds = seconds;
+    noteWorking(false);
     this.#setWorking(false);
     this.#draw();
+    this.#gist.textContent = this.#body.querySelector<HTMLElement>(".verdict, .badge, .stopped")?.innerText ?? "";
   }
 
   #setWorking(isWorking: boolean): void {

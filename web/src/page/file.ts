@@ -38,6 +38,16 @@ export class FilePane {
     picker.addEventListener("change", () => void this.#read([...(picker.files ?? [])]).then(() => (picker.value = "")));
     this.#name.addEventListener("change", () => owner.change({ name: fileName(this.#name.value) }));
     this.#input.addEventListener("input", () => owner.change({ input: this.#input.value }));
+    // Left alone, the browser would leave the page for a dropped file, and the editor would paste it into this one.
+    const hasFiles = ({ dataTransfer }: DragEvent) => dataTransfer?.types.includes("Files");
+    addEventListener("dragover", (event) => hasFiles(event) && event.preventDefault());
+    const drop = (event: DragEvent) => {
+      if (!hasFiles(event)) return;
+      event.preventDefault();
+      event.stopPropagation();
+      void this.#read([...(event.dataTransfer?.files ?? [])]);
+    };
+    addEventListener("drop", drop, { capture: true });
     const tool = (name: () => string, act: () => void) => button("plain", act, label(name));
     const tools = [
       tool(
@@ -90,7 +100,12 @@ export class FilePane {
   async #share(): Promise<void> {
     const { href } = new URL(await toFragment(this.owner.sheet()), location.href);
     const field = h("input", { value: href, readOnly: true, ariaLabel: words.link });
-    notify((await copyText(href)) ? words.linkCopied : words.linkToCopy, field);
+    const usesFiles = /\buse\s*["“＂]/u.test(this.owner.sheet().text);
+    notify(
+      (await copyText(href)) ? words.linkCopied : words.linkToCopy,
+      usesFiles && ` ${words.linkLacksFiles}`,
+      field,
+    );
     field.select();
   }
 }

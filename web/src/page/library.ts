@@ -2,8 +2,9 @@
 
 import { button, h, refill, withArrowKeys } from "../dom";
 import type { Listing } from "../engine/protocol";
-import { bundledSheet, titleOf } from "../examples";
-import { allDrafts, type Draft, type Opened, removeDraft } from "../storage/drafts";
+import { bundledSheet, titleOf, tourSheet, welcomeSheet } from "../examples";
+import { allDrafts, type Draft, onDraftsChanged, type Opened, removeDraft } from "../storage/drafts";
+import type { Sheet } from "../storage/sheet";
 import { inEachLanguage, named, words } from "../words";
 
 export class Library {
@@ -15,7 +16,7 @@ export class Library {
     private readonly open: (opened: Opened) => void,
   ) {
     inEachLanguage(() => this.#draw());
-    addEventListener("storage", () => this.#draw());
+    onDraftsChanged(() => this.#draw());
   }
 
   show(key: string | null, name: string): void {
@@ -45,7 +46,9 @@ export class Library {
             drafts.map((draft) => this.#draft(draft)),
           )
         : h("p", "quiet", words.noFiles);
-    refill(this.element, withArrowKeys(h("div", {}, h("h2", {}, words.yourFiles), own, groups)));
+    const starters = [this.#example(welcomeSheet(), words.firstExample), this.#example(tourSheet(), words.tour)];
+    const start = [h("h2", {}, words.startHere), h("ul", {}, starters)];
+    refill(this.element, withArrowKeys(h("div", {}, start, h("h2", {}, words.yourFiles), own, groups)));
   }
 
   #draft({ key, sheet: { name } }: Draft): HTMLElement {
@@ -68,9 +71,12 @@ export class Library {
   }
 
   #game(listing: Listing): HTMLElement {
-    const sheet = bundledSheet(listing);
-    const entry = button("entry game", () => this.open({ key: null, sheet }), titleOf(listing));
-    entry.title = listing.rule;
+    const item = this.#example(bundledSheet(listing), titleOf(listing));
+    return Object.assign(item, { className: "game", title: listing.rule });
+  }
+
+  #example(sheet: Sheet, title: string): HTMLElement {
+    const entry = button("entry", () => this.open({ key: null, sheet }), title);
     entry.ariaCurrent = String(this.#current.key === null && this.#current.name === sheet.name);
     return h("li", {}, entry);
   }

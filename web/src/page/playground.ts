@@ -8,9 +8,10 @@ import { Engine } from "../engine/engine";
 import { collect, type Serve } from "../engine/instance";
 import { last, type Project } from "../engine/protocol";
 import { welcomeSheet } from "../examples";
+import { takeUnfinished } from "../storage/crashes";
 import { allDrafts, lastOpened, type Opened, OpenFile } from "../storage/drafts";
 import { fromFragment } from "../storage/link";
-import { type Inquiry, type Sheet, Unreadable } from "../storage/sheet";
+import { type Inquiry, mayIgnoreShortcuts, type Sheet, Unreadable } from "../storage/sheet";
 import { label, named, words } from "../words";
 import { AnswerPane } from "./answer";
 import { FilePane } from "./file";
@@ -47,7 +48,7 @@ export class Playground {
     this.#filePane = new FilePane(this.#editor.element, {
       sheet: () => this.#file.sheet,
       change: (changes) => this.#change(changes),
-      add: (sheet) => this.#open({ key: null, sheet }, true),
+      add: (sheet) => this.#open({ key: null, sheet }, { isDraft: true }),
     });
     this.#form = new QuestionForm({
       change: (changes) => this.#changeInquiry(changes),
@@ -59,6 +60,7 @@ export class Playground {
       ask: (changes) => {
         if (Object.keys(changes).length > 0) this.#trail.push(this.#file.sheet.inquiry);
         this.#ask(changes);
+        this.#form.element.scrollIntoView({ block: "nearest" });
       },
       apply: (edit) => mention(this.#editor.apply(edit) ? words.accepted : words.notAccepted),
       select: (start, end) => this.#editor.select(start, end),
@@ -70,7 +72,7 @@ export class Playground {
     const inquiry = named(h("section", "inquiry", this.#form.element, this.#answer.element), () => words.questions);
     this.element = h("main", {}, this.#library.element, this.#filePane.element, inquiry);
 
-    addEventListener("hashchange", () => void this.start());
+    addEventListener("hashchange", () => void this.start(false));
     addEventListener("keydown", (event) => {
       const isCommand = event.ctrlKey || event.metaKey;
       if (event.isComposing) return;
@@ -84,9 +86,10 @@ export class Playground {
   }
 
   /** Opens the link in the address, if there is one, beside the visitor's drafts. */
-  async start(): Promise<void> {
+  async start(isUnfinished = takeUnfinished()): Promise<void> {
     const { hash } = location;
-    let opened: Opened = { key: this.#file.key, sheet: this.#file.sheet };
+    const own: Opened = { key: this.#file.key, sheet: this.#file.sheet };
+    let opened = own;
     try {
       if (hash) opened = { key: null, sheet: await fromFragment(hash) };
     } catch (error) {
@@ -95,17 +98,19 @@ export class Playground {
     }
     // A reload must bring back the edits, and not the link.
     if (hash) history.replaceState(null, "", location.pathname + location.search);
-    this.#open(opened);
+    this.#open(opened, { isHeld: isUnfinished && opened === own });
   }
 
-  #open(opened: Opened, isDraft = false): void {
+  #open(opened: Opened, { isDraft = false, isHeld = false } = {}): void {
     this.#file = new OpenFile(opened);
     this.#trail = [];
     this.#editor.load(opened.sheet.text);
     this.#form.suggestFor([]);
     this.#showDrawer(false);
     this.#change({}, isDraft);
-    this.#ask({});
+    this.#changeInquiry({});
+    if (isHeld) this.#answer.hold();
+    else this.#ask({});
   }
 
   #showDrawer(isShown: boolean): void {
@@ -139,6 +144,7 @@ export class Playground {
   #project(): Project {
     const { name, text, input, inquiry } = this.#file.sheet;
     const others = allDrafts().flatMap(({ sheet }) => (sheet.name === name ? [] : [[sheet.name, sheet.text] as const]));
-    return { name, text, input, others: Object.fromEntries(others), rulesOnly: inquiry.rulesOnly };
+    const rulesOnly = inquiry.rulesOnly && mayIgnoreShortcuts(inquiry.command);
+    return { name, text, input, others: Object.fromEntries(others), rulesOnly };
   }
 }

@@ -2,7 +2,7 @@
 
 import { button, type Child, fill, h, refill, select, withArrowKeys } from "../dom";
 import { queriesFor } from "../examples";
-import { BLANK_INQUIRY, type Command, COMMANDS, type Inquiry } from "../storage/sheet";
+import { BLANK_INQUIRY, type Command, COMMANDS, type Inquiry, mayIgnoreShortcuts } from "../storage/sheet";
 import { inEachLanguage, label, named, words } from "../words";
 
 export interface Owner {
@@ -83,7 +83,7 @@ export class QuestionForm {
   }
 
   #controls(): Child {
-    const { command, show, first, target, rulesOnly } = this.#inquiry;
+    const { command, show, first, target } = this.#inquiry;
     const { ask } = this.owner;
     const field = (name: string, control: HTMLElement) => h("label", {}, name, control);
     const count = (key: "depth" | "wrap", placeholder: string) => {
@@ -94,11 +94,15 @@ export class QuestionForm {
       });
       return input;
     };
-    const shortcuts = h("input", {
-      type: "checkbox",
-      checked: rulesOnly,
-      onchange: () => ask({ rulesOnly: !rulesOnly }),
-    });
+    const toggle = (key: "binary" | "rulesOnly") => {
+      const checked = this.#inquiry[key];
+      return h(
+        "label",
+        {},
+        h("input", { type: "checkbox", checked, onchange: () => ask({ [key]: !checked }) }),
+        words[key],
+      );
+    };
     return [
       (command === "table" || command === "plot") &&
         field(
@@ -117,7 +121,8 @@ export class QuestionForm {
           words.target,
           select({ cpp: "C++", python: "Python" }, target, (value) => ask({ target: value })),
         ),
-      h("label", {}, shortcuts, words.rulesOnly),
+      command === "table" && toggle("binary"),
+      mayIgnoreShortcuts(command) && toggle("rulesOnly"),
     ];
   }
 

@@ -42,6 +42,11 @@ export function allDrafts(): Draft[] {
   }
 }
 
+/** By another tab. */
+export function onDraftsChanged(listen: () => void): void {
+  addEventListener("storage", ({ key }) => (key === null || key.startsWith(DRAFT)) && listen());
+}
+
 export function removeDraft(key: string): void {
   localStorage.removeItem(key);
 }

@@ -31,7 +31,13 @@ export interface Inquiry extends Queries {
   /** Digits, or nothing for no bound. */
   depth: string;
   wrap: string;
+  binary: boolean;
   rulesOnly: boolean;
+}
+
+/** Whether the command can do without shortcuts. The others are about them, or never use them. */
+export function mayIgnoreShortcuts(command: Command): boolean {
+  return !["prove", "quotient", "export", "check"].includes(command);
 }
 
 export interface Sheet {
@@ -54,6 +60,7 @@ export const BLANK_INQUIRY: Inquiry = {
   target: "cpp",
   depth: "",
   wrap: "",
+  binary: false,
   rulesOnly: false,
 };
 

@@ -19,7 +19,10 @@ export const PRESENTATIONS: Record<Command, { question: (inquiry: Inquiry) => Qu
     views: [graph],
   },
   table: { question: ({ family, show }) => ({ table: { family, show } }), views: [table] },
-  plot: { question: ({ family, show }) => ({ sheet: { family, show, format: "svg" } }), views: [plot] },
+  plot: {
+    question: ({ family, show }) => ({ sheet: { family, show, layout: { format: "svg", wrap: null, binary: false } } }),
+    views: [plot],
+  },
   period: { question: ({ sequence }) => ({ period: sequence }), views: [periods] },
   guess: { question: ({ family }) => ({ guess: family }), views: [guesses] },
   prove: { question: ({ games }) => ({ prove: games.match(/[^\s,，、]+/gu) ?? [] }), views: [proofs] },

@@ -26,12 +26,13 @@ export const periods: View = ({ events }) =>
 export const guesses: View = (context) => {
   const found = last(context.events, "guesses");
   if (!found) return null;
-  const lines = found.records.map(({ line, status, fitted, confirmed }, index) => {
+  const lines = found.records.map(({ line, status, fitted, confirmed, conditions }, index) => {
     const edit = found.edits[index];
     return card(
       "",
       h("code", "equation", line),
       h("div", "bar", standing(status), h("span", {}, words.evidence(fitted, confirmed))),
+      conditions.length > 0 && h("div", "bar", h("span", {}, words.triedWith), h("code", {}, conditions.join(" and "))),
       h(
         "div",
         "bar",

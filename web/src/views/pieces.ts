@@ -1,7 +1,7 @@
 // What several views show.
 
 import { button, type Child, download, h } from "../dom";
-import type { Datum, Grounds, Verdict } from "../engine/protocol";
+import type { Datum, Verdict } from "../engine/protocol";
 import { stemOf } from "../storage/sheet";
 import { words } from "../words";
 import type { Context } from "./context";
@@ -47,26 +47,20 @@ export function figures(...entries: [name: string, value: string | null | undefi
   return h("dl", "figures", entries.map(figure));
 }
 
-/** One line for each different thing that these answers rest on. */
-export function basis(...all: Grounds[]): Child {
-  const lines = new Map<string, boolean>();
-  for (const { basis: kind, proved, barely_checked: isDoubtful } of all) {
-    if (kind === "rules") lines.set(words.byRules, true);
-    else if (kind === "period") lines.set(words.byPeriod, true);
-    else if (proved === true) lines.set(words.byProved(kind), true);
-    else lines.set(words.byChecked(kind) + (isDoubtful ? ` (${words.barelyChecked})` : ""), false);
-  }
-  if (lines.size > 1) lines.delete(words.byRules);
-  return [...lines].map(([line, isSure]) => h("p", `basis ${isSure ? "proved" : "observed"}`, line));
-}
-
 export function preformatted(text: string, className = ""): HTMLElement {
   return h("pre", { className, tabIndex: 0 }, clip(text.trimEnd(), SHOWN_CHARACTERS));
 }
 
+/** The command line's text, in which sentences wrap, and lines that are laid out in columns do not. */
+export function prose(text: string): HTMLElement {
+  const lines = clip(text.trimEnd(), SHOWN_CHARACTERS).split(/(?<=\n)/);
+  const line = (one: string) => h("span", /^[\s\d]*\||\S {2,}\S|---/.test(one) ? "columns" : "", one);
+  return h("pre", { className: "prose", tabIndex: 0 }, lines.map(line));
+}
+
 /** The command line's own words, which are English. */
 export function fullReport(text: string, open = false): HTMLElement {
-  return h("details", { className: "report", open }, h("summary", {}, words.fullReport), preformatted(text));
+  return h("details", { className: "report", open }, h("summary", {}, words.fullReport), prose(text));
 }
 
 export function fileOf(context: Context, ending: string): string {

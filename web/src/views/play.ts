@@ -5,7 +5,8 @@ import { last, type Step, type Turn } from "../engine/protocol";
 import { words } from "../words";
 import { drawParts } from "./board";
 import type { Context, View } from "./context";
-import { abridged, basis, card, clip } from "./pieces";
+import { basis } from "./grounds";
+import { abridged, card, clip } from "./pieces";
 import { type Footprint, footprint, type Spot } from "./spots";
 
 const LISTED = 60;
@@ -93,9 +94,10 @@ function table(context: Context, turn: Turn, mayMove: boolean): Child {
       h(
         "div",
         "bar",
-        h("h3", {}, turn.allMoves ? words.moves : words.someMoves),
+        h("h3", {}, turn.narrowed ? words.whichMove : turn.allMoves ? words.moves : words.someMoves),
         hasPicture && h("span", {}, isNarrowed ? words.chooseMore : words.howToClick),
         isNarrowed && button("small", () => choose([]), words.clearChoice),
+        !isNarrowed && turn.narrowed && button("small", () => context.act("list"), words.clearChoice),
       ),
       withArrowKeys(h("ul", {}, abridged(left, LISTED, entry))),
     );
@@ -116,7 +118,7 @@ function table(context: Context, turn: Turn, mayMove: boolean): Child {
   const hint = last(context.events, "hint");
   if (hint) mark("hinted", footprint(turn.parts[hint.best.part], hint.best).touched);
   const advice = hint && h("p", "remark hint", words.hints[hint.outcome], " ", moveText(turn, hint.best));
-  return [element, advice, hint && basis(hint), list, typedMove(context)];
+  return [element, advice, hint && basis(hint.grounds), list, typedMove(context)];
 }
 
 function moveText({ parts }: Turn, { part, label, result }: Step): Child {

@@ -4,18 +4,20 @@ import { button, type Child, h } from "../dom";
 import { every, type Explanation, type Move, type Solution, type Verdict } from "../engine/protocol";
 import { words } from "../words";
 import type { Context, View } from "./context";
-import { abridged, basis, card, clip, fullReport, positionLink, valueText } from "./pieces";
+import { basis } from "./grounds";
+import { abridged, card, clip, fullReport, positionLink, valueText } from "./pieces";
+import { outline } from "./terms";
 
 const LISTED = 100;
 
 export const solutions: View = (context) =>
-  every(context.events, "solution").map(({ text, records }) =>
+  every(context.events, "solution").map(({ text, records, grounds }) =>
     records.map((solution) =>
       card(
         "",
         headline(solution),
         winningMoves(context, solution),
-        basis(solution),
+        basis(grounds),
         onward(context, solution),
         fullReport(text),
       ),
@@ -23,15 +25,16 @@ export const solutions: View = (context) =>
   );
 
 export const explanations: View = (context) =>
-  every(context.events, "explanation").map(({ text, records }) =>
+  every(context.events, "explanation").map(({ text, records, grounds }) =>
     records.map((explanation) =>
       card(
         "",
         headline(explanation),
+        algebra(explanation),
         options(context, explanation),
         parts(context, explanation),
         winningMoves(context, explanation),
-        basis(explanation),
+        basis(grounds),
         fullReport(text, true),
       ),
     ),
@@ -46,7 +49,7 @@ function headline(solution: Solution): HTMLElement {
     h(
       "div",
       "value",
-      h("span", {}, solution.position.startsWith("misere(") ? words.misereValue : words.value),
+      h("span", {}, outline(solution.position).isMisere ? words.misereValue : words.value),
       h("strong", value && value.length < 8 ? "" : "long", clip(value ?? words.unknown)),
     ),
   );
@@ -57,15 +60,16 @@ function chip(verdict: Verdict): HTMLElement {
   return h("span", { className, title }, clip(valueText(verdict) ?? verdict.outcome, 40));
 }
 
-function moveLine(context: Context, from: Solution, { part, move, to }: Move, ...more: Child[]): HTMLElement {
-  const where = from.position.includes(" + ") && h("span", "quiet", words.part(Number(part) + 1));
+function moveLine(context: Context, isSum: boolean, { part, move, to }: Move, ...more: Child[]): HTMLElement {
+  const where = isSum && h("span", "quiet", words.part(Number(part) + 1));
   const name = move && h("code", {}, clip(move));
   return h("li", {}, more, where, name, h("span", "quiet", "→"), positionLink(context, to));
 }
 
 function winningMoves(context: Context, solution: Solution): Child {
   if (solution.winning_moves.length === 0) return h("p", {}, words.noWinningMove[solution.outcome]);
-  const lines = abridged(solution.winning_moves, LISTED, (move) => moveLine(context, solution, move));
+  const { isSum } = outline(solution.position);
+  const lines = abridged(solution.winning_moves, LISTED, (move) => moveLine(context, isSum, move));
   return [
     h("h3", {}, solution.all_winning_moves ? words.winningMoves : words.someWinningMoves),
     h("ul", "moves", lines),
@@ -80,12 +84,25 @@ function onward(context: Context, { position }: Solution): HTMLElement {
   return h("div", "bar", go);
 }
 
+function algebra({ misere }: Explanation): Child {
+  const { canonical_form: form, quotient } = misere ?? {};
+  return [
+    form && [h("h3", {}, words.canonicalForm), h("code", "equation", clip(form))],
+    quotient && [
+      h("h3", {}, words.inQuotient(quotient.order)),
+      h("code", "equation", `${clip(quotient.elements.join(" · "))} = ${quotient.product}`),
+      h("p", {}, quotient.in_p_portion ? words.inPortion : words.outsidePortion),
+    ],
+  ];
+}
+
 function options(context: Context, explanation: Explanation): Child {
   const { options: all = [], all_options: isComplete, mex, formula } = explanation;
   const values = [...new Set(all.flatMap(({ value }) => value ?? []))].toSorted((a, b) =>
     Number(BigInt(a) - BigInt(b)),
   );
-  const lines = abridged(all, LISTED, (option) => moveLine(context, explanation, option, chip(option)));
+  const { isSum } = outline(explanation.position);
+  const lines = abridged(all, LISTED, (option) => moveLine(context, isSum, option, chip(option)));
   return [
     all.length > 0 && [h("h3", {}, isComplete ? words.options : words.someOptions), h("ul", "moves", lines)],
     mex && [h("h3", {}, words.mex), h("code", "equation", `mex{${clip(values.join(", "))}} = ${mex}`)],

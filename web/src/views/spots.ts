@@ -1,6 +1,7 @@
 // Which cells and stones stand for a move. The shape of an argument decides; no game is known by its name.
 
 import type { Argument, Cell, Part, Step } from "../engine/protocol";
+import { splitOutsideBrackets } from "./terms";
 
 /** A larger heap is shown as its number. */
 export const MOST_STONES = 120;
@@ -68,15 +69,4 @@ function heirs(part: Part, { result }: Step, argument: number): number[] {
     const size = Number(splitOutsideBrackets(list, ",")[argument]);
     return Array.from({ length: Math.min(Number(copies), 3) }, () => size);
   });
-}
-
-function splitOutsideBrackets(text: string, separator: string): string[] {
-  const pieces = [""];
-  let depth = 0;
-  for (const [token] of text.matchAll(/"(?:\\.|[^"\\])*"|./gsu)) {
-    depth += Number("([{".includes(token)) - Number(")]}".includes(token));
-    if (depth === 0 && token === separator) pieces.push("");
-    else pieces[pieces.length - 1] += token;
-  }
-  return pieces.map((piece) => piece.trim());
 }

@@ -2,7 +2,8 @@ import { button, type Child, h, withArrowKeys } from "../dom";
 import { every, type Format, last, type Row } from "../engine/protocol";
 import { words } from "../words";
 import type { Context, View } from "./context";
-import { basis, bindingsText, card, clip, datumText, downloadBar, fileOf, positionLink, valueText } from "./pieces";
+import { tableBasis } from "./grounds";
+import { bindingsText, card, clip, datumText, downloadBar, fileOf, positionLink, valueText } from "./pieces";
 
 /** Cells of a grid, the empty ones too. A sparser family is shown as a list. */
 const GRID_CELLS = 20_000;
@@ -27,12 +28,21 @@ export const table: View = (context) => {
     button("small", () => context.downloadTable(format, fileOf(context, ending)), name),
   );
   const cells = withArrowKeys(h("div", "scroll", layout(context, variables, rows)));
-  return card("", cells, h("div", "bar", legend), basis(...verdicts), !context.isWorking && downloadBar(files));
+  return card("", cells, h("div", "bar", legend), tableBasis(context), !context.isWorking && downloadBar(files));
 };
+
+function inRadix({ inquiry }: Context, text: string): string {
+  return inquiry.command === "table" && inquiry.binary && /^-?\d+$/.test(text) ? BigInt(text).toString(2) : text;
+}
 
 function layout(context: Context, variables: string[], rows: Row[]): Child {
   if (context.inquiry.command === "table" && context.inquiry.show === "losing") {
-    const links = rows.map(({ position }) => position && positionLink(context, position, "explain"));
+    const binary = ({ bindings }: Row) => Object.values(bindings).map((one) => inRadix(context, datumText(one)));
+    const link = (row: Row) => [
+      row.position && positionLink(context, row.position, "explain"),
+      context.inquiry.binary && h("code", "quiet", clip(binary(row).join(" "))),
+    ];
+    const links = rows.map((row) => h("div", "bar", link(row)));
     return h("div", "positions", links);
   }
   const [first = "", second = ""] = variables;
@@ -40,9 +50,10 @@ function layout(context: Context, variables: string[], rows: Row[]): Child {
 }
 
 function cell(context: Context, row: Row, caption: Child = null): HTMLElement {
-  if (row.position === undefined) return h("span", "cell", caption, h("b", {}, clip(datumText(row.value), 80)));
+  if (row.position === undefined)
+    return h("span", "cell", caption, h("b", {}, clip(inRadix(context, datumText(row.value)), 80)));
   const { position } = row;
-  const shown = clip(valueText(row) ?? row.outcome, 80);
+  const shown = clip(inRadix(context, valueText(row) ?? row.outcome), 80);
   const open = () => context.ask({ command: "explain", position });
   const element = button(`cell outcome-${row.outcome}`, open, caption, h("b", {}, shown));
   element.title = clip(position);
@@ -53,13 +64,17 @@ function cell(context: Context, row: Row, caption: Child = null): HTMLElement {
 function strip(context: Context, rows: Row[]): HTMLElement {
   const caption = ({ bindings }: Row) => {
     const [only, ...others] = Object.values(bindings);
-    return clip(only !== undefined && others.length === 0 ? datumText(only) : bindingsText(bindings), 80);
+    return clip(
+      only !== undefined && others.length === 0 ? inRadix(context, datumText(only)) : bindingsText(bindings),
+      80,
+    );
   };
   const cells = rows.map((row) => cell(context, row, h("small", {}, caption(row))));
   const length = (part: Element) => part.textContent?.length ?? 0;
   const widest = cells.reduce((most, one) => Math.max(most, ...[...one.children].map(length)), 3);
   const element = h("div", "strip", cells);
-  const columns = Math.min(Number(context.inquiry.wrap), rows.length) || "auto-fill";
+  const columns =
+    Math.min(context.inquiry.command === "table" ? Number(context.inquiry.wrap) : 0, rows.length) || "auto-fill";
   element.style.gridTemplateColumns = `repeat(${columns}, minmax(${Math.min(widest, 30) + 2}ch, 1fr))`;
   return element;
 }
@@ -77,7 +92,7 @@ function grid(context: Context, down: string, across: string, rows: Row[]): HTML
     const row = byPlace.get(JSON.stringify(place));
     return h("td", {}, row && cell(context, row));
   };
-  const heading = (scope: string, text: string) => h("th", { scope }, clip(text, 40));
+  const heading = (scope: string, text: string) => h("th", { scope }, clip(inRadix(context, text), 40));
   const top = [heading("col", `${down} \\ ${across}`), columns.map((column) => heading("col", column))];
   const line = (name: string) => [heading("row", name), columns.map((column) => entry([name, column]))];
   const body = lines.map((name) => h("tr", {}, line(name)));

@@ -4,7 +4,7 @@ import { button, type Child, h } from "../dom";
 import { type Event, last, textOf } from "../engine/protocol";
 import { words } from "../words";
 import type { Context, View } from "./context";
-import { card, downloads, fullReport, preformatted, SHOWN_CHARACTERS } from "./pieces";
+import { card, downloads, fullReport, preformatted, prose, SHOWN_CHARACTERS } from "./pieces";
 
 function file(context: Context, text: string, ending: string): HTMLElement {
   const bar = downloads(context, [`.${ending}`, ending, text]);
@@ -35,7 +35,6 @@ export const remarks: View = (context) => context.events.map((event) => remark(c
 
 function remark(context: Context, event: Event): Child {
   switch (event.type) {
-    case "note":
     case "warning":
       return h("p", "remark", event.text);
     case "cut":
@@ -43,7 +42,7 @@ function remark(context: Context, event: Event): Child {
     case "stopped":
       return h("p", "remark stopped", words.stopped);
     case "crashed":
-      return alert(h("p", {}, words.crashed), preformatted(event.message));
+      return alert(h("p", {}, words.crashed), prose(event.message));
     case "failed": {
       const places = event.problems.flatMap(({ place }) => (place?.file === context.file ? place : []));
       const jumps = places
@@ -52,7 +51,7 @@ function remark(context: Context, event: Event): Child {
       const depth = Number(context.inquiry.depth || 3) - 1;
       const mayShrink = event.kind === "limit" && context.inquiry.command === "graph" && depth > 0;
       const shrink = mayShrink && button("small", () => context.ask({ depth: `${depth}` }), words.limitDepth(depth));
-      return alert(h("h2", {}, words.failures[event.kind]), preformatted(event.text), h("div", "bar", jumps, shrink));
+      return alert(h("h2", {}, words.failures[event.kind]), prose(event.text), h("div", "bar", jumps, shrink));
     }
     default:
       return null;
