@@ -45,6 +45,30 @@ const BUNDLED: Record<string, [chinese: string, family?: string]> = {
   wythoff: ["威佐夫博弈", "wythoff(a, b) for a in 0..15, b in 0..15"],
 };
 
+/** Where the catalogue's position is too large to draw and to play, a smaller one. */
+const POSITIONS: Record<string, string> = {
+  all_but: "all_but(10, [2, 3, 7])",
+  bash: "bash(10, 3)",
+  chomp: "chomp([4, 4, 4])",
+  dawsons_chess: "dawsons_chess(10)",
+  dawsons_kayles: "dawsons_kayles(10)",
+  fair_shares: "fair_shares([6])",
+  fibonacci_nim: "fibonacci_nim(10, 9)",
+  grundys_game: "grundys_game(9)",
+  kayles: "kayles(7)",
+  laskers_nim: "laskers_nim(3) + laskers_nim(2)",
+  misere_nim: "misere_nim([1, 2, 4])",
+  moores_nim: "moores_nim([1, 2, 3], 2)",
+  octal: 'octal(10, "0.137")',
+  officers: "officers(9)",
+  silver_dollar: "silver_dollar([2, 4, 6])",
+  subtract_square: "subtract_square(14)",
+  subtraction: "subtraction(17, [2, 3, 7])",
+  treblecross: "treblecross(9)",
+  turning_corners: "turning_corners(2, 3)",
+  turnips: "turnips(3) + turnips(7)",
+};
+
 export function titleOf(listing: Listing): string {
   return (isChinese() && BUNDLED[listing.name]?.[0]) || listing.title.replace(/ \(\p{Script=Han}.*\)$/u, "");
 }
@@ -52,7 +76,10 @@ export function titleOf(listing: Listing): string {
 export function bundledSheet(listing: Listing): Sheet {
   const own = BUNDLED[listing.name]?.[1];
   const queries = own ? around(listing.name, own) : heapQueries(listing.name);
-  const inquiry = { ...BLANK_INQUIRY, ...queries, position: listing.try };
+  const sequence = queries.sequence.replace("0..59", "0..2000");
+  const subject = /^\s*formula /m.test(listing.text) ? listing.name : sequence;
+  const position = POSITIONS[listing.name] ?? listing.try;
+  const inquiry = { ...BLANK_INQUIRY, ...queries, sequence, subject, position };
   return { name: `${listing.name}.game`, text: listing.text, input: "", inquiry };
 }
 

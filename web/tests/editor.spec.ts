@@ -19,9 +19,30 @@ test("it completes the file's own names", async ({ site, page }) => {
   // The suggestion shows that the editor has read the file.
   await expect(page.locator(".suggestions")).toContainText("取石子游戏");
   await site.editor.press("ControlOrMeta+End");
+  await expect(site.editor).toHaveAttribute("aria-autocomplete", "list");
   await page.keyboard.insertText("print 取石");
   await page.getByRole("option", { name: "取石子游戏" }).click();
   expect(await site.text()).toContain("print 取石子游戏");
+});
+
+test("Tab takes a completion, brackets close, and search works, in a second file too", async ({ site, page }) => {
+  await site.visit();
+  await site.editor.focus();
+  await expect(site.editor).toHaveAttribute("aria-autocomplete", "list");
+  await site.visit(link("print ", { command: "run" }));
+  await site.editor.press("ControlOrMeta+End");
+  await page.keyboard.type("popco");
+  await expect(page.getByRole("option", { name: "popcount" })).toBeVisible();
+  // For a moment after the list opens, the editor takes no key for a choice.
+  await expect(async () => {
+    await site.editor.press("ArrowDown");
+    await expect(page.getByRole("option", { selected: true })).toHaveCount(1, { timeout: 200 });
+  }).toPass();
+  await page.keyboard.press("Tab");
+  await page.keyboard.type("(7");
+  await expect(site.editor).toHaveText("print popcount(7)");
+  await page.keyboard.press("ControlOrMeta+f");
+  await expect(page.getByPlaceholder("Find")).toBeFocused();
 });
 
 test("it takes what a Chinese input method composes, full-width marks too", async ({ site, page }) => {

@@ -25,8 +25,10 @@ test("each bundled game is one click away, and its position and family have answ
     const name = await site.fileName.inputValue();
     opened.push(name);
     expect.soft(await site.answer.locator(".verdict").count(), name).toBe(1);
-    await site.ask("Table");
-    expect.soft(await site.answer.locator(".failure").allTextContents(), name).toEqual([]);
+    for (const command of ["Table", "Play"]) {
+      await site.ask(command);
+      expect.soft(await site.answer.locator(".failure").allTextContents(), name).toEqual([]);
+    }
   }
   expect(opened.toSorted()).toEqual(files.toSorted());
 });
@@ -86,11 +88,11 @@ test("a node of the graph opens its position", async ({ site }) => {
   await expect(site.answer.locator("strong")).toHaveText("2");
 });
 
-test("a graph that is too large offers its first moves", async ({ site }) => {
-  await site.visit(link(HEAP, { command: "graph", position: "heap(1000)" }));
-  await site.answer.locator(".failure button").last().click();
-  // It has lost 0 stones; 1, 3 or 4; or 2, 5, 6, 7 or 8.
-  await expect(site.answer.locator("g.node")).toHaveCount(9);
+test("a graph that is too large is drawn as deep as it fits", async ({ site }) => {
+  await site.visit(link(HEAP, { command: "graph", position: "nim(100)" }));
+  // One move reaches every smaller heap, and the second would add thousands of arrows.
+  await expect(site.answer.locator(".remark")).toContainText("1 move deep");
+  await expect(site.answer.locator("g.node")).toHaveCount(101);
 });
 
 test("the period of Kayles is proved", async ({ site }) => {

@@ -2,7 +2,7 @@
 
 use grundy::report::{self, Medium, Output, TableFormat, TableLayout};
 use grundy::session::{Expression, Session};
-use grundy::{Interpreter, Language, Result, Shard, Show, Solution};
+use grundy::{ErrorKind, Interpreter, Language, Result, Shard, Show, Solution};
 use serde_json::json;
 
 use crate::events::{self, TextStream, at_most, send, with_grounds};
@@ -11,6 +11,9 @@ use crate::request::Project;
 /// What fits a page: rows of a table, and answers to a query with clauses.
 const ROWS: usize = 10_000;
 const ANSWERS: usize = 200;
+
+/// A graph that is too large is drawn as deep as it fits, and less deep than this.
+const DEEPEST_GRAPH: usize = 12;
 
 pub fn run(project: &Project, interpreter: &mut Interpreter) -> Result<()> {
     let mut output = TextStream::default();
@@ -80,7 +83,16 @@ pub fn sheet(interpreter: &mut Interpreter, family: &str, show: Show, layout: Ta
 }
 
 pub fn graph(interpreter: &mut Interpreter, position: &str, depth: Option<usize>) -> Result<()> {
-    let picture = interpreter.graph(position, depth)?;
+    let picture = match interpreter.graph(position, depth) {
+        Err(error) if error.kind() == ErrorKind::Limit => {
+            let depths = 1..depth.unwrap_or(usize::MAX).min(DEEPEST_GRAPH);
+            let fitting = depths.map_while(|depth| Some((depth, interpreter.graph(position, Some(depth)).ok()?)));
+            let (depth, picture) = fitting.last().ok_or(error)?;
+            send(json!({ "type": "shallow", "depth": depth }));
+            picture
+        }
+        whole => whole?,
+    };
     let mut event = events::report("graph", &picture, &Medium::within(interpreter))?;
     event["mermaid"] = report::mermaid(&picture).into();
     with_grounds(event, picture.grounds()).map(send)

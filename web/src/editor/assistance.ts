@@ -1,8 +1,8 @@
 // Errors, completion and help, from a worker of their own, so that a long question does not hold them up.
 
-import { autocompletion, type CompletionContext, type CompletionResult } from "@codemirror/autocomplete";
+import type { CompletionContext, CompletionResult } from "@codemirror/autocomplete";
 import { type Diagnostic, linter } from "@codemirror/lint";
-import { type Extension, StateEffect, type Text } from "@codemirror/state";
+import { EditorState, type Extension, StateEffect, type Text } from "@codemirror/state";
 import { EditorView, hoverTooltip, type Tooltip } from "@codemirror/view";
 
 import { h } from "../dom";
@@ -79,7 +79,7 @@ export function assistance(engine: Engine, project: () => Project, onGames: (hea
       compositionend: (_, view) =>
         void setTimeout(() => view.dispatch({ effects: composed.of(null) }), SETTLING_MILLISECONDS),
     }),
-    autocompletion({ override: [complete], icons: false, selectOnOpen: false }),
+    EditorState.languageData.of(() => [{ autocomplete: complete }]),
     hoverTooltip(hover, { hoverTime: 600, hideOnChange: true }),
   ];
 }

@@ -1,24 +1,12 @@
-import {
-  acceptCompletion,
-  closeBrackets,
-  closeBracketsKeymap,
-  moveCompletionSelection,
-} from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { bracketMatching, indentOnInput } from "@codemirror/language";
 import { lintKeymap } from "@codemirror/lint";
-import { searchKeymap } from "@codemirror/search";
-import { Compartment, EditorState, type Extension } from "@codemirror/state";
+import { Compartment, EditorState, type Extension, StateEffect } from "@codemirror/state";
 import { EditorView, highlightActiveLineGutter, keymap, lineNumbers } from "@codemirror/view";
 
 import type { Edit, Place } from "../engine/protocol";
 import { inEachLanguage, words } from "../words";
 import { offsetOf } from "./assistance";
-
-/** Tab takes a completion if there is one, and otherwise leaves the editor, as a keyboard's user needs. */
-function completeWord(view: EditorView): boolean {
-  return acceptCompletion(view) || (moveCompletionSelection(true)(view) && acceptCompletion(view));
-}
 
 function wording(): Extension {
   return [EditorState.phrases.of(words.editorPhrases), EditorView.contentAttributes.of({ "aria-label": words.rules })];
@@ -27,7 +15,8 @@ function wording(): Extension {
 export class Editor {
   readonly #view = new EditorView();
   readonly #wording = new Compartment();
-  readonly #extensions: Extension;
+  readonly #extensions: Extension[];
+  #isFetching = false;
 
   constructor(language: Extension, onChange: (text: string) => void) {
     this.#extensions = [
@@ -37,20 +26,17 @@ export class Editor {
       history(),
       indentOnInput(),
       bracketMatching(),
-      closeBrackets(),
       EditorView.lineWrapping,
       keymap.of([
         // The page asks the question.
         { key: "Mod-Enter", run: () => true },
-        { key: "Tab", run: completeWord },
-        ...closeBracketsKeymap,
         ...defaultKeymap,
         ...historyKeymap,
-        ...searchKeymap,
         ...lintKeymap,
       ]),
       EditorView.updateListener.of(({ docChanged, state }) => docChanged && onChange(state.doc.toString())),
     ];
+    for (const type of ["focusin", "pointerenter"]) this.element.addEventListener(type, () => void this.#addExtras());
     inEachLanguage(() => this.#view.dispatch({ effects: this.#wording.reconfigure(wording()) }));
   }
 
@@ -79,5 +65,14 @@ export class Editor {
       selection: { anchor: offsetOf(doc, start), head: offsetOf(doc, end) },
       scrollIntoView: true,
     });
+  }
+
+  /** If they cannot be fetched, the editor does without them. */
+  async #addExtras(): Promise<void> {
+    if (this.#isFetching) return;
+    this.#isFetching = true;
+    const { extras } = await import("./extras").catch(() => ({ extras: [] }));
+    this.#extensions.push(extras);
+    this.#view.dispatch({ effects: StateEffect.appendConfig.of(extras) });
   }
 }

@@ -210,6 +210,7 @@ interface Payloads {
   text: { text: string };
   warning: { text: string };
   cut: { shown: number };
+  shallow: { depth: number };
   failed: { kind: "invalid" | "limit" | "memory"; text: string; problems: Problem[] };
   crashed: { message: string };
   catalogue: Report<Listing>;

@@ -46,16 +46,22 @@ export function drawParts(parts: Part[], live: ReadonlySet<Spot>): Drawing {
   }
 
   const drawn = parts.map((part, index) => {
-    const pictures = part.arguments.map((argument, at) => picture(argument, (cell) => spot(index, at, cell)));
+    const pictures = part.arguments.flatMap((argument, at) => {
+      const drawing = picture(argument, (cell) => spot(index, at, cell));
+      return drawing ? [{ name: argument.name, drawing }] : [];
+    });
+    const rows = pictures.map(({ name, drawing }) =>
+      pictures.length > 1 ? h("div", "argument", h("code", "quiet", clip(name, 12)), drawing) : drawing,
+    );
     const list = part.arguments.map(({ text, shape, grid }) => (shape === "board" && grid ? "…" : text)).join(", ");
-    const name = `${part.copies === "1" ? "" : `${part.copies} × `}${part.game}(${clip(list, 80)})`;
+    const title = `${part.copies === "1" ? "" : `${part.copies} × `}${part.game}(${clip(list, 80)})`;
     const caption = h(
       "figcaption",
       {},
       parts.length > 1 && h("span", "quiet", words.part(index + 1)),
-      h("code", {}, name),
+      h("code", {}, title),
     );
-    return withArrowKeys(h("figure", "part", caption, pictures));
+    return withArrowKeys(h("figure", "part", caption, rows));
   });
   return { element: h("div", "parts", drawn), spots };
 }

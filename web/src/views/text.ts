@@ -39,6 +39,8 @@ function remark(context: Context, event: Event): Child {
       return h("p", "remark", event.text);
     case "cut":
       return h("p", "remark", words.cut(event.shown));
+    case "shallow":
+      return h("p", "remark", words.shallow(event.depth));
     case "stopped":
       return h("p", "remark stopped", words.stopped);
     case "crashed":
@@ -48,10 +50,7 @@ function remark(context: Context, event: Event): Child {
       const jumps = places
         .slice(0, 10)
         .map(({ start, end }) => button("small", () => context.select(start, end), words.goToLine(start[0])));
-      const depth = Number(context.inquiry.depth || 3) - 1;
-      const mayShrink = event.kind === "limit" && context.inquiry.command === "graph" && depth > 0;
-      const shrink = mayShrink && button("small", () => context.ask({ depth: `${depth}` }), words.limitDepth(depth));
-      return alert(h("h2", {}, words.failures[event.kind]), prose(event.text), h("div", "bar", jumps, shrink));
+      return alert(h("h2", {}, words.failures[event.kind]), prose(event.text), h("div", "bar", jumps));
     }
     default:
       return null;

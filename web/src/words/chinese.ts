@@ -137,7 +137,7 @@ print [value(heap(n)) for n in 0..13]
   crashed: "求解器用尽了浏览器允许的内存或栈空间，或发生了故障。文本没有丢失。",
   failures: { invalid: "有错误需要修改", limit: "超出了限制", memory: "内存不足" },
   goToLine: (line) => `跳到第 ${line} 行`,
-  limitDepth: (depth) => `只画 ${depth} 步`,
+  shallow: (depth) => `整张图太大，只画出了 ${depth} 步。`,
   cut: (shown) => `只显示前 ${shown} 项。`,
   more: (hidden) => `还有 ${hidden} 项`,
   longText: "只显示了开头，完整内容请下载。",

@@ -122,7 +122,8 @@ print [value(heap(n)) for n in 0..13]
   crashed: "The solver ran out of the memory or the stack that this browser allows, or failed. Your text is intact.",
   failures: { invalid: "Something is wrong", limit: "A limit was reached", memory: "Out of memory" },
   goToLine: (line: number): string => `Go to line ${line}`,
-  limitDepth: (depth: number): string => `Draw ${count(depth, "move")} deep`,
+  shallow: (depth: number): string =>
+    `The whole graph is too large to read, so it is drawn ${count(depth, "move")} deep.`,
   cut: (shown: number): string => `Only the first ${shown} are shown.`,
   more: (hidden: number): string => `and ${hidden} more`,
   longText: "Only the start is shown. The download has all of it.",
