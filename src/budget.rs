@@ -288,6 +288,11 @@ impl Budget {
         }
     }
 
+    /// Whether the work in hand is bounded by [`Self::within`], so that its count of steps may decide what is printed.
+    pub fn has_allowance(&self) -> bool {
+        self.allowance_end.get() < u64::MAX
+    }
+
     /// Runs `work` without charging it to the allowance in force: for work that is done once and kept.
     pub fn uncounted<T>(&self, work: impl FnOnce() -> T) -> T {
         let (before, end) = (self.spent(), self.allowance_end.replace(u64::MAX));

@@ -62,6 +62,9 @@ pub trait Shortcuts {
 
     /// Lets the solver save its tables, if that is due. The caller must hold no borrow of them.
     fn offer_to_save(&self) {}
+
+    /// Whether a value will not do without knowing if play can repeat a position, as when a move has to make progress.
+    fn must_find_cycles(&self) -> bool;
 }
 
 /// A game with its unchanging arguments fixed. Each has its own engines.

@@ -20,6 +20,10 @@ impl Shortcuts for Solver<'_> {
         Ok(true)
     }
 
+    fn must_find_cycles(&self) -> bool {
+        self.tables.is_playing.get()
+    }
+
     fn value_without_search(&self, game: GameId, arguments: &[Value]) -> Result<Option<Value>> {
         let plan = self.plan(game);
         if plan.has_formula {

@@ -53,6 +53,8 @@ pub struct Tables {
     pub searches: Cell<u64>,
     /// The games from which a search has met a cycle.
     pub cyclic: RefCell<HashSet<GameId>>,
+    /// Whether a move has been chosen for perfect play, which has to know of those.
+    pub is_playing: Cell<bool>,
 
     /// The parts whose rules or formulas are waiting for an answer about another position.
     pub waiting: RefCell<HashSet<(Part, Option<Claim>)>>,

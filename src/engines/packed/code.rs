@@ -5,10 +5,12 @@ use cranelift_frontend::Variable;
 
 use super::layout::{Form, Layout};
 use super::packing::{Packer, Signal, Unpacker};
+use crate::budget::Budget;
 use crate::decline::{Attempt, Reason, decline};
 use crate::engines::engine::{Context, Play};
 use crate::jit::{
-    self, Assumptions, Bounds, Compiler, DETAIL, OUTSIDE, Operand, Routine, Sink, Stop, Word, unsupported,
+    self, Assumptions, Bounds, Caller, Compiler, DETAIL, OUTSIDE, Operand, Routine, Sink, Stop, Word, Worker,
+    unsupported,
 };
 use crate::value::{Cell, GameId, Type};
 
@@ -35,6 +37,44 @@ pub struct Code {
     routine: Routine,
     stop: Option<Stop>,
     frame: FrameLayout,
+    /// Those that no thread is using.
+    copies: Vec<CodeCopy>,
+}
+
+/// The code with memory of its own, for another thread.
+pub struct CodeCopy {
+    worker: Worker,
+    frame: FrameLayout,
+}
+
+impl FrameLayout {
+    #[inline(always)]
+    fn moves<'w>(
+        self,
+        worker: &'w mut Worker,
+        key: &[u64],
+        caller: &mut Caller<'_>,
+        stopped: &mut Option<Stop>,
+    ) -> Attempt<&'w [u64]> {
+        worker.memory()[self.key..self.length].copy_from_slice(bytemuck::cast_slice(key));
+        #[allow(unsafe_code)]
+        // SAFETY: only the key is ever written, which the code loads without bounds, and the code uses no table.
+        let stop = unsafe { worker.run(&mut [], &mut (), caller)? };
+        if stop.is_some() {
+            *stopped = stop;
+            return decline(Reason::Fault, "it met an error or an overflow");
+        }
+        let memory = worker.memory();
+        Ok(bytemuck::cast_slice(&memory[self.list..][..memory[self.length] as usize]))
+    }
+}
+
+impl CodeCopy {
+    /// See [`Code::moves`].
+    #[inline]
+    pub fn moves(&mut self, key: &[u64], budget: &Budget) -> Attempt<&[u64]> {
+        self.frame.moves(&mut self.worker, key, &mut Caller::Thread(budget), &mut None)
+    }
 }
 
 impl Code {
@@ -80,23 +120,27 @@ impl Code {
             c.store(frame.length.into(), length);
             Ok(frame)
         })?;
-        Ok(Self { routine, stop: None, frame })
+        Ok(Self { routine, stop: None, frame, copies: Vec::new() })
     }
 
     /// The words of the tagged keys that the moves of `key` reach. If the code stops, it declines, and
     /// [`Self::take_stop`] tells why.
     #[inline]
     pub fn moves(&mut self, key: &[u64], context: &Context<'_>) -> Attempt<&[u64]> {
-        self.routine.memory()[self.frame.key..self.frame.length].copy_from_slice(bytemuck::cast_slice(key));
-        #[allow(unsafe_code)]
-        // SAFETY: only the key is ever written, which the code loads without bounds, and the code uses no table.
-        let stop = unsafe { self.routine.run(&mut [], &mut (), &context.runtime())? };
-        if stop.is_some() {
-            self.stop = stop;
-            return decline(Reason::Fault, "it met an error or an overflow");
-        }
-        let memory = self.routine.memory();
-        Ok(bytemuck::cast_slice(&memory[self.frame.list..][..memory[self.frame.length] as usize]))
+        let (Routine { worker, calls }, runtime) = (&mut self.routine, context.runtime());
+        self.frame.moves(worker, key, &mut Caller::Evaluator(calls, &runtime), &mut self.stop)
+    }
+
+    pub fn can_be_copied(&self) -> bool {
+        self.routine.calls.is_empty()
+    }
+
+    pub fn lend_copy(&mut self) -> Option<CodeCopy> {
+        self.copies.pop().or_else(|| Some(CodeCopy { worker: self.routine.worker()?, frame: self.frame }))
+    }
+
+    pub fn take_back(&mut self, copy: CodeCopy) {
+        self.copies.push(copy);
     }
 
     /// Why the code has stopped, if it has since the last call.

@@ -16,14 +16,32 @@ pub struct Method {
     pub value_bits: u32,
     /// If given, each listed key carries the size of its changing arguments in those bits, above its tag.
     pub size: Option<Size>,
+    /// Whether the rule text proves that play ends.
+    pub play_ends: bool,
     /// For keys of 1, 2, 4 and 8 words.
     pub searches: [NewSearch; 4],
 }
 
 impl Method {
-    pub(super) fn search(&self, layout: &Layout) -> Option<Box<dyn Search>> {
+    pub fn search(&self, layout: &Layout) -> Option<Box<dyn Search>> {
         self.searches[layout.words().ilog2() as usize](layout.value_bits)
     }
+}
+
+#[derive(Clone, Copy)]
+pub struct Query<'a> {
+    pub key: &'a Key,
+    pub question: Question,
+    /// Whether the rule text proves that play ends.
+    pub play_ends: bool,
+}
+
+/// What searches have done.
+#[derive(Clone, Copy, Default)]
+pub struct Tally {
+    pub work: Work,
+    /// Whether one has been long enough for threads to share it, however many there were.
+    pub is_left_to_chance: bool,
 }
 
 /// A search with its table.
@@ -33,16 +51,14 @@ pub trait Search {
     /// The value; or `None`, if it is not the one in question.
     fn solve(
         &mut self,
-        query: (&Key, Question),
+        query: Query<'_>,
         code: &mut Code,
-        work: &mut Work,
+        tally: &mut Tally,
         context: &Context<'_>,
     ) -> Attempt<Option<u64>>;
 
     /// A value for which the keys leave too few bits, if that has made it decline.
-    fn oversized_value(&self) -> Option<u64> {
-        None
-    }
+    fn oversized_value(&self) -> Option<u64>;
 
     fn is_evicting(&self) -> bool;
 }

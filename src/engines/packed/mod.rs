@@ -1,19 +1,25 @@
 //! The packed engine: a search by machine code, in which a position is a key of a few words in a hash table.
 
 mod code;
+mod crew;
 mod key;
 mod layout;
 mod method;
 mod packing;
 mod search;
+mod slots;
 mod table;
+mod view;
 
-pub use code::{Code, PART, TAG, WHOLE};
+pub use code::{Code, END, PART, TAG, WHOLE};
+pub use crew::{Progress, Station, Walk, search_together};
 pub use key::Key;
-use layout::Layout;
-pub use method::{Method, Search};
+pub use layout::Layout;
+pub use method::{Method, Query, Search, Tally};
 use packing::Signal;
-pub use table::{Table, View};
+pub use search::METHOD as EXHAUSTIVE;
+pub use table::Table;
+pub use view::{View, hash};
 
 use super::compiled::Backoff;
 use super::engine::Work;
@@ -33,7 +39,7 @@ const MOST_VARIANTS: usize = 24;
 const MOST_PARTS: usize = 1 << 24;
 
 pub fn offer(instance: &Instance<'_>, context: &Context<'_>) -> Offer {
-    Ok(Box::new(Packed::new(instance, search::METHOD, context)?))
+    Ok(Box::new(Packed::new(instance, EXHAUSTIVE, context)?))
 }
 
 pub struct Packed {
@@ -43,7 +49,7 @@ pub struct Packed {
     /// The one used last comes last.
     variants: Vec<Variant>,
     backoff: Backoff,
-    work: Work,
+    tally: Tally,
     /// What last made it decline a query.
     obstacle: Option<Decline>,
     /// Whether the rules cannot be compiled, so that no query is worth another try.
@@ -63,6 +69,14 @@ struct Variant {
     code: Option<Code>,
 }
 
+/// A part's key, with all that it takes to search from there.
+pub struct Prepared<'a> {
+    pub layout: &'a Layout,
+    pub key: &'a Key,
+    pub code: &'a mut Code,
+    pub search: &'a mut dyn Search,
+}
+
 impl Packed {
     pub fn new(instance: &Instance<'_>, method: Method, context: &Context<'_>) -> Result<Self, Decline> {
         let program = context.program();
@@ -77,8 +91,8 @@ impl Packed {
             return Err(Decline::new(Reason::OtherKind, "its moves lead to a game that is solved apart"));
         }
         let blank = Layout::blank(&games, instance, method.value_bits, program)?;
-        let (variants, backoff, work, obstacle, refused) = Default::default();
-        Ok(Self { method, game: instance.game, blank, variants, backoff, work, obstacle, refused })
+        let (variants, backoff, tally, obstacle, refused) = Default::default();
+        Ok(Self { method, game: instance.game, blank, variants, backoff, tally, obstacle, refused })
     }
 
     /// `None` if it declines. Inside that, the value; or `None` if that is not the one in question.
@@ -88,14 +102,50 @@ impl Packed {
         question: Question,
         context: &Context<'_>,
     ) -> Result<Option<Option<u64>>> {
+        let (play_ends, mut tally) = (self.method.play_ends, self.tally);
+        let answer = self.attempt(
+            arguments,
+            context,
+            |value| Some(Some(value)),
+            |Prepared { key, code, search, .. }| {
+                search.solve(Query { key, question, play_ends }, code, &mut tally, context)
+            },
+        );
+        self.tally = tally;
+        answer
+    }
+
+    /// One for the same instance that has done nothing yet.
+    pub fn afresh(&self) -> Self {
+        let (variants, backoff, tally, obstacle, refused) = Default::default();
+        Self { blank: self.blank.clone(), variants, backoff, tally, obstacle, refused, ..*self }
+    }
+
+    pub fn method(&self) -> Method {
+        self.method
+    }
+
+    /// Whether a search has been long enough for threads to share it.
+    pub fn is_left_to_chance(&self) -> bool {
+        self.tally.is_left_to_chance
+    }
+
+    /// Does `work` on a part, unless its value is known and `if_known` makes a result of that. `None` if it declines.
+    pub fn attempt<T>(
+        &mut self,
+        arguments: &[Value],
+        context: &Context<'_>,
+        if_known: impl FnOnce(u64) -> Option<T>,
+        work: impl FnMut(Prepared<'_>) -> Attempt<T>,
+    ) -> Result<Option<T>> {
         let has_lines = !context.program().game(self.game).reduces.is_empty();
         let reducing = has_lines && context.shortcuts.may_reduce(self.game, arguments, self.blank.play)?;
         let turned = if reducing { self.turned(arguments, context)? } else { None };
         let arguments = turned.as_deref().unwrap_or(arguments);
         let suits = |variant: &Variant| variant.reducing == reducing && variant.suits(arguments);
         let place = self.variants.iter().rposition(suits);
-        if let Some(value) = place.and_then(|place| self.variants[place].known(arguments)) {
-            return Ok(Some(Some(value)));
+        if let Some(result) = place.and_then(|place| self.variants[place].known(arguments)).and_then(if_known) {
+            return Ok(Some(result));
         }
         if self.refused || !self.backoff.allows_attempt() {
             return Ok(None);
@@ -108,7 +158,7 @@ impl Packed {
             }
         }
         let last = self.variants.len() - 1;
-        match self.variants[last].solve((arguments, question), &mut self.work, context) {
+        match self.variants[last].attempt(arguments, context, work) {
             Ok(answer) => Ok(Some(answer)),
             Err(unanswered) => {
                 self.give_up(unanswered.declined()?);
@@ -162,7 +212,7 @@ impl Engine for Packed {
     }
 
     fn work(&self) -> Work {
-        self.work
+        self.tally.work
     }
 }
 
@@ -215,19 +265,20 @@ impl Variant {
         Ok(())
     }
 
-    fn solve(
+    /// Does `work`, and again with wider keys or other code for as long as that is what it lacks.
+    fn attempt<T>(
         &mut self,
-        (arguments, question): (&[Value], Question),
-        work: &mut Work,
+        arguments: &[Value],
         context: &Context<'_>,
-    ) -> Attempt<Option<u64>> {
+        mut work: impl FnMut(Prepared<'_>) -> Attempt<T>,
+    ) -> Attempt<T> {
         loop {
             self.prepare(arguments, context)?;
             let (Some((layout, search)), Some(code)) = (&mut self.search, &mut self.code) else { continue };
             let Some(key) = layout.key(arguments) else {
                 return decline(Reason::TooLarge, "its positions are too large to pack");
             };
-            let why = match search.solve((&key, question), code, work, context) {
+            let why = match work(Prepared { layout, key: &key, code, search: search.as_mut() }) {
                 Ok(value) => return Ok(value),
                 Err(unanswered) => unanswered.declined()?,
             };

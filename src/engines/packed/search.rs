@@ -1,20 +1,21 @@
 //! The depth-first search over keys, on a stack of its own.
 
 use super::code::{Code, END, PART, TAG, WHOLE};
+use super::crew::{Progress, Rank, Station, Walk, search_together};
 use super::key::Key;
-use super::method::{Method, Search};
+use super::method::{Method, Query, Search, Tally};
 use super::table::Table;
+use super::view::View;
 use crate::budget::{Budget, resident_bytes};
 use crate::decline::{Attempt, Reason, Unanswered, decline};
 use crate::diagnostic::Result;
-use crate::engines::engine::Work;
-use crate::engines::engine::{Context, Question};
+use crate::engines::engine::{Context, Work};
 
 pub const METHOD: Method =
-    Method { value_bits: 12, size: None, searches: [boxed::<1>, boxed::<2>, boxed::<4>, boxed::<8>] };
+    Method { value_bits: 12, size: None, play_ends: false, searches: [boxed::<1>, boxed::<2>, boxed::<4>, boxed::<8>] };
 
 fn boxed<const WORDS: usize>(value_bits: u32) -> Option<Box<dyn Search>> {
-    Some(Box::new(DepthFirst::<WORDS> { table: Table::new(value_bits)?, stack: Stack::default(), oversized: None }))
+    Some(Box::new(DepthFirst::<WORDS> { table: Table::new(value_bits)?, stack: Stack::new([0; WORDS]) }))
 }
 
 /// A position whose options are being found.
@@ -25,10 +26,12 @@ struct OpenPosition<const WORDS: usize> {
     seen: usize,
     /// The XOR of the parts so far of the sum in hand.
     sum: u64,
+    moves: u64,
 }
 
-#[derive(Default)]
+/// One thread's search.
 struct Stack<const WORDS: usize> {
+    root: [u64; WORDS],
     frames: Vec<OpenPosition<WORDS>>,
     /// Tagged keys that were not in the table, to be taken from the end. Under the parts of a sum lies its [`END`],
     /// which holds the XOR of its known parts above the tag.
@@ -36,24 +39,16 @@ struct Stack<const WORDS: usize> {
     /// For each frame, a bit for each value that an option has, up to the number of options.
     seen: Vec<u64>,
     homes: Vec<usize>,
-}
-
-impl<const WORDS: usize> Stack<WORDS> {
-    fn bytes(&self) -> usize {
-        size_of_val(&self.frames[..]) + size_of_val(&self.unknown[..]) + size_of_val(&self.seen[..])
-    }
+    /// The value of the frame that has just been left, which the table may have forgotten.
+    found: Option<u64>,
+    oversized: Option<u64>,
+    /// Of the positions that this thread was the first to solve.
+    work: Work,
 }
 
 struct DepthFirst<const WORDS: usize> {
     table: Table<WORDS>,
     stack: Stack<WORDS>,
-    oversized: Option<u64>,
-}
-
-#[inline]
-fn untagged<const WORDS: usize>(mut entry: [u64; WORDS]) -> [u64; WORDS] {
-    entry[0] &= !TAG;
-    entry
 }
 
 #[inline]
@@ -79,16 +74,18 @@ impl<const WORDS: usize> Search for DepthFirst<WORDS> {
 
     fn solve(
         &mut self,
-        (key, _): (&Key, Question),
+        query: Query<'_>,
         code: &mut Code,
-        work: &mut Work,
+        tally: &mut Tally,
         context: &Context<'_>,
     ) -> Attempt<Option<u64>> {
-        let outcome = match self.known(key) {
-            Some(value) => Ok(value),
-            None => self.descend(std::array::from_fn(|word| key[word]), code, work, context),
-        };
-        let (depth, bytes) = (self.stack.frames.len(), self.stack.bytes());
+        if let Some(value) = self.known(query.key) {
+            return Ok(Some(value));
+        }
+        let stack = &mut self.stack;
+        (stack.root, stack.found, stack.oversized) = (std::array::from_fn(|word| query.key[word]), None, None);
+        let outcome = search_together(stack, &mut self.table, code, tally, context);
+        let (depth, bytes) = (stack.frames.len(), stack.bytes());
         let outcome = outcome.map_err(|unanswered| match unanswered {
             Unanswered::Stopped(error) if error.is_stop() && bytes > resident_bytes() / 2 => error
                 .grown(format!("a line of play had grown to {depth} moves, and had not ended"))
@@ -96,14 +93,14 @@ impl<const WORDS: usize> Search for DepthFirst<WORDS> {
                 .into(),
             other => other,
         });
-        if depth > 0 || self.stack.unknown.capacity() + self.stack.frames.capacity() > 1 << 16 {
-            self.stack = Stack::default();
+        if depth > 0 || stack.unknown.capacity() + stack.frames.capacity() > 1 << 16 {
+            *stack = Stack { oversized: stack.oversized, ..Stack::new(stack.root) };
         }
-        outcome.map(Some)
+        outcome
     }
 
     fn oversized_value(&self) -> Option<u64> {
-        self.oversized
+        self.stack.oversized
     }
 
     fn is_evicting(&self) -> bool {
@@ -111,64 +108,89 @@ impl<const WORDS: usize> Search for DepthFirst<WORDS> {
     }
 }
 
-impl<const WORDS: usize> DepthFirst<WORDS> {
-    fn descend(&mut self, root: [u64; WORDS], code: &mut Code, work: &mut Work, context: &Context<'_>) -> Attempt<u64> {
-        let mut next = root;
-        loop {
-            // Round a cycle the stack repeats itself, and so comes to the key at the last power of two (Brent).
-            let depth = self.stack.frames.len();
-            if depth > 0 && self.stack.frames[(1 << depth.ilog2()) - 1].key == next {
-                return decline(Reason::Cycle, "it met a cycle");
-            }
-            work.moves += self.open(next, code.moves(&next, context)?.as_chunks().0, context.budget)?;
-            let mut found = None;
-            next = loop {
-                if let Some(key) = self.next_unknown(found) {
-                    break key;
+impl<const WORDS: usize> Walk<WORDS> for Stack<WORDS> {
+    const STEPS_ALONE: u64 = 30_000;
+
+    fn helper(&self) -> Self {
+        Self::new(self.root)
+    }
+
+    fn run(&mut self, station: &mut Station<'_, WORDS>) -> Attempt<Progress> {
+        while station.may_go_on(self.bytes()) {
+            if let Some(key) = self.next_unknown(station.table) {
+                // Round a cycle the stack repeats itself, and so comes to the key at the last power of two (Brent).
+                let depth = self.frames.len();
+                if depth > 0 && self.frames[(1 << depth.ilog2()) - 1].key == key {
+                    return decline(Reason::Cycle, "it met a cycle");
                 }
-                let Some(frame) = self.stack.frames.pop() else { return Ok(found.unwrap_or(0)) };
-                let seen = &self.stack.seen[frame.seen..];
+                self.open(key, station.lister.moves(&key)?, station.table, station.budget)?;
+                self.diversify(station.rank);
+            } else if let Some(frame) = self.frames.last() {
+                let seen = &self.seen[frame.seen..];
                 let full = seen.iter().take_while(|&&word| word == u64::MAX).count();
                 let value = 64 * full as u64 + u64::from(seen[full].trailing_ones());
-                if !self.table.can_hold(value) {
-                    self.stack.frames.push(frame);
+                if value >= station.table.value_limit() {
                     self.oversized = Some(value);
                     return decline(Reason::TooLarge, "a value is too large to pack");
                 }
-                self.stack.seen.truncate(frame.seen);
-                work.positions += 1;
-                found = Some(value);
-                if let Err(error) = self.table.insert(&frame.key, value, context.budget) {
-                    self.stack.frames.push(frame);
-                    return Err(error.into());
+                if station.writer.put(&frame.key, value, |known| known).is_none() {
+                    self.work = self.work + Work { positions: 1, moves: frame.moves };
                 }
-            };
+                self.seen.truncate(frame.seen);
+                self.frames.pop();
+                if self.frames.is_empty() {
+                    return Ok(Progress::Done(Some(value)));
+                }
+                self.found = Some(value);
+            }
         }
+        Ok(Progress::Paused)
     }
 
-    /// Pushes a frame, with the values of all options that the table has. Gives the number of moves.
+    fn take_work(&mut self) -> Work {
+        std::mem::take(&mut self.work)
+    }
+}
+
+impl<const WORDS: usize> Stack<WORDS> {
+    fn new(root: [u64; WORDS]) -> Self {
+        let (frames, unknown, seen, homes, found, oversized, work) = Default::default();
+        Self { root, frames, unknown, seen, homes, found, oversized, work }
+    }
+
     #[inline]
-    fn open(&mut self, key: [u64; WORDS], entries: &[[u64; WORDS]], budget: &Budget) -> Result<u64> {
-        let (table, Stack { frames, unknown, seen, homes }) = (self.table.view(), &mut self.stack);
+    fn bytes(&self) -> usize {
+        size_of_val(&self.frames[..]) + size_of_val(&self.unknown[..]) + size_of_val(&self.seen[..])
+    }
+
+    /// Pushes a frame, with the values of all options that the table has.
+    #[inline]
+    fn open(
+        &mut self,
+        key: [u64; WORDS],
+        entries: &[[u64; WORDS]],
+        table: View<'_, WORDS>,
+        budget: &Budget,
+    ) -> Result<()> {
+        let Self { frames, unknown, seen, homes, .. } = self;
         budget.spend(1 + entries.len() as u64 / 4)?;
         make_room(frames, 1, budget)?;
         make_room(unknown, entries.len(), budget)?;
-        let start = seen.len();
-        frames.push(OpenPosition { key, unknown: unknown.len(), seen: start, sum: 0 });
-        seen.resize(start + entries.len() / 64 + 1, 0);
-        let seen = &mut seen[start..];
         homes.clear();
-        homes.extend(entries.iter().map(|&entry| table.approach(&untagged(entry))));
+        homes.extend(entries.iter().map(|&entry| table.approach(&table.key_of(entry))));
+        let frame = OpenPosition { key, unknown: unknown.len(), seen: seen.len(), sum: 0, moves: entries.len() as u64 };
+        seen.resize(frame.seen + entries.len() / 64 + 1, 0);
+        let seen = &mut seen[frame.seen..];
         let (mut sum, mut end, mut parts) = (0, None, 0);
         for (&entry, &home) in entries.iter().zip(homes.iter()) {
             match entry[0] & TAG {
-                WHOLE => match table.find_from(home, &entry) {
+                WHOLE => match table.find_from(home, &table.key_of(entry)) {
                     Some(value) => mark(seen, value),
                     None => unknown.push(entry),
                 },
                 PART => {
                     parts += 1;
-                    if let Some(value) = table.find_from(home, &untagged(entry)) {
+                    if let Some(value) = table.find_from(home, &table.key_of(entry)) {
                         sum ^= value;
                         continue;
                     }
@@ -184,17 +206,37 @@ impl<const WORDS: usize> DepthFirst<WORDS> {
                 },
             }
         }
-        Ok(entries.len() as u64 - parts)
+        frames.push(OpenPosition { moves: frame.moves - parts, ..frame });
+        Ok(())
     }
 
-    /// The next key that the top frame needs and the table lacks. `found` is the value of the last one.
+    /// Has each thread start at another of the top frame's moves, so that they seldom work on one position at once.
     #[inline]
-    fn next_unknown(&mut self, mut found: Option<u64>) -> Option<[u64; WORDS]> {
-        let (table, Stack { frames, unknown, seen, .. }) = (self.table.view(), &mut self.stack);
-        let frame = frames.last_mut()?;
+    fn diversify(&mut self, rank: Rank) {
+        let Some(frame) = self.frames.last().filter(|_| rank.index > 0) else { return };
+        let unknown = &mut self.unknown[frame.unknown..];
+        if unknown.len() < 2 {
+            return;
+        }
+        static MODE: std::sync::LazyLock<u32> =
+            std::sync::LazyLock::new(|| std::env::var("MODE").map_or(0, |x| x.parse().unwrap()));
+        let start = match *MODE {
+            0 => unknown.len() * rank.index / rank.count,
+            1 => return unknown.reverse(),
+            _ => super::view::scale(super::view::hash(&frame.key).rotate_left(20 + rank.index as u32), unknown.len()),
+        };
+        let start = (start..unknown.len()).find(|&place| unknown[place][0] & TAG != PART);
+        unknown.rotate_left(start.unwrap_or(0));
+    }
+
+    /// The next key that the top frame needs and the table lacks; or the root, before there is a frame.
+    #[inline]
+    fn next_unknown(&mut self, table: View<'_, WORDS>) -> Option<[u64; WORDS]> {
+        let Self { frames, unknown, seen, found, .. } = self;
+        let Some(frame) = frames.last_mut() else { return Some(self.root) };
         let seen = &mut seen[frame.seen..];
         while let Some(&entry) = unknown[frame.unknown..].last() {
-            let (tag, key) = (entry[0] & TAG, untagged(entry));
+            let (tag, key) = (entry[0] & TAG, table.key_of(entry));
             let value = if tag == END { Some(entry[0] >> 2) } else { found.take().or_else(|| table.find(&key)) };
             let Some(value) = value else { return Some(key) };
             frame.sum ^= value;

@@ -1,193 +1,235 @@
-//! The hash table: open addressing, with each value in the spare bits of its key.
+//! The hash table's room: threads fill it together, and while they wait it grows or forgets.
 
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+use std::thread;
+
+use super::slots::{LEAF_BYTES, Slots};
+use super::view::{MULTIPLIERS, Slot, View, scale};
 use crate::budget::Budget;
-use crate::diagnostic::Result;
-use crate::jit::Pages;
 
 const FIRST_SLOTS: usize = 1 << 12;
 
-/// A table of fewer bytes than this grows in bolder steps, and stays emptier.
+/// A table of fewer bytes than this grows fourfold, and stays emptier.
 const SMALL_BYTES: usize = 1 << 22;
 
-/// The golden ratio's bits, and those of the square root of 3.
-const MULTIPLIERS: [u64; 2] = [0x9e37_79b9_7f4a_7c15, 0xbb67_ae85_84ca_a73b];
+/// One of so many bytes grows by half, and gets fuller.
+const LARGE_BYTES: usize = 1 << 26;
+
+/// The slots that a thread takes for its use at a time.
+const QUOTA: usize = 64;
+
+/// A table that cannot grow forgets one in so many of its keys at a time.
+const EVICTED_ONE_IN: usize = 32;
 
 pub struct Table<const WORDS: usize> {
-    /// The lowest bits of a slot hold one more than the value, or zero if it is empty.
-    slots: Pages<u64>,
+    slots: Slots,
     value_mask: u64,
-    filled: usize,
+    /// Counts the slots that writers have taken for their use, too.
+    filled: AtomicUsize,
     most_filled: usize,
     /// Once there is no memory to grow, counts the evictions.
     evictions: Option<u64>,
 }
 
-#[inline]
-fn scale(hash: u64, slots: usize) -> usize {
-    ((u128::from(hash) * slots as u128) >> 64) as usize
-}
+impl<const WORDS: usize> Table<WORDS> {
+    const SLOT_BYTES: usize = size_of::<Slot<WORDS>>();
 
-#[inline]
-fn home<const WORDS: usize>(key: &[u64; WORDS], slots: usize) -> usize {
-    let folded = key.iter().fold(0, |hash, word| {
-        let product = u128::from(hash ^ word) * u128::from(MULTIPLIERS[0]);
-        product as u64 ^ (product >> 64) as u64
-    });
-    scale(folded.wrapping_mul(MULTIPLIERS[1]), slots)
-}
-
-/// Only a hint, so doing nothing is its safe twin.
-#[inline(always)]
-fn prefetch<T>(_address: *const T) {
-    #[cfg(target_arch = "x86_64")]
-    #[allow(unsafe_code)]
-    // SAFETY: every x86-64 processor has the instruction, which reads nothing and faults at no address.
-    unsafe {
-        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(_address.cast());
-    }
-}
-
-/// The table, for a batch of lookups.
-#[derive(Clone, Copy)]
-pub struct View<'t, const WORDS: usize> {
-    slots: &'t [[u64; WORDS]],
-    value_mask: u64,
-}
-
-impl<const WORDS: usize> View<'_, WORDS> {
-    /// Where to start looking for `key`. Asking this of many keys before any is needed lets their cache misses overlap.
-    #[inline]
-    pub fn approach(&self, key: &[u64; WORDS]) -> usize {
-        let home = home(key, self.slots.len());
-        prefetch(self.slots.as_ptr().wrapping_add(home));
-        home
+    pub fn new(value_bits: u32) -> Option<Self> {
+        let (slots, value_mask) = (Slots::zeroed(FIRST_SLOTS * WORDS)?, (1 << value_bits) - 1);
+        Some(Self { slots, value_mask, filled: 0.into(), most_filled: Self::capacity(FIRST_SLOTS), evictions: None })
     }
 
-    #[inline]
-    pub fn find_from(&self, home: usize, key: &[u64; WORDS]) -> Option<u64> {
-        self.locate(home, key).map(|(_, value)| value)
+    /// The keys that so many slots hold before they grow.
+    fn capacity(slots: usize) -> usize {
+        match slots * Self::SLOT_BYTES {
+            ..SMALL_BYTES => slots / 8 * 3,
+            SMALL_BYTES..LARGE_BYTES => slots / 2,
+            LARGE_BYTES.. => slots / 3 * 2,
+        }
     }
 
-    /// The place of `key`, and its value.
-    #[inline]
-    fn locate(&self, mut place: usize, key: &[u64; WORDS]) -> Option<(usize, u64)> {
-        loop {
-            let slot = &self.slots[place];
-            // The keys agree exactly if no bit but those of the value differs, and then this is the value.
-            let value = (slot[0] ^ key[0]).wrapping_sub(1);
-            if value < self.value_mask && slot[1..] == key[1..] {
-                return Some((place, value));
-            }
-            if slot[0] == 0 {
-                return None;
-            }
-            place = if place + 1 == self.slots.len() { 0 } else { place + 1 };
+    fn next_size(slots: usize) -> usize {
+        match slots * Self::SLOT_BYTES {
+            ..SMALL_BYTES => slots * 4,
+            SMALL_BYTES..LARGE_BYTES => slots * 2,
+            LARGE_BYTES.. => slots / 2 * 3,
         }
     }
 
     #[inline]
-    pub fn find(&self, key: &[u64; WORDS]) -> Option<u64> {
-        self.find_from(home(key, self.slots.len()), key)
-    }
-}
-
-impl<const WORDS: usize> Table<WORDS> {
-    pub fn new(value_bits: u32) -> Option<Self> {
-        let slots = Pages::zeroed(FIRST_SLOTS * WORDS)?;
-        Some(Self {
-            slots,
-            value_mask: (1 << value_bits) - 1,
-            filled: 0,
-            most_filled: FIRST_SLOTS / 4,
-            evictions: None,
-        })
-    }
-
-    #[inline]
     pub fn view(&self) -> View<'_, WORDS> {
-        View { slots: self.slots.as_chunks().0, value_mask: self.value_mask }
+        View::new(&self.slots, self.value_mask)
     }
 
-    pub fn can_hold(&self, value: u64) -> bool {
-        value < self.value_mask
+    pub fn writer(&self) -> Writer<'_, WORDS> {
+        Writer { table: self, quota: 0 }
     }
 
     pub fn is_evicting(&self) -> bool {
         self.evictions.is_some()
     }
 
-    /// Inserts `key`, or changes its value.
-    pub fn set(&mut self, key: &[u64; WORDS], value: u64, budget: &Budget) -> Result<()> {
-        let view = self.view();
-        let Some((place, _)) = view.locate(home(key, view.slots.len()), key) else {
-            return self.insert(key, value, budget);
-        };
-        self.slots[place * WORDS] = key[0] | (value + 1);
-        Ok(())
-    }
-
-    /// `key` is not in the table.
-    #[inline]
-    pub fn insert(&mut self, key: &[u64; WORDS], value: u64, budget: &Budget) -> Result<()> {
-        if self.filled >= self.most_filled {
-            self.make_room(budget)?;
+    /// Makes room for more keys, on up to so many threads.
+    pub fn make_room(&mut self, threads: usize, budget: &Budget) {
+        let slots = self.slots.len() / WORDS;
+        if self.evictions.is_none() && !self.grow(Self::next_size(slots), threads, budget) {
+            (self.most_filled, self.evictions) = (slots / 5 * 4, Some(0));
         }
-        put(self.slots.as_chunks_mut().0, key, value + 1);
-        self.filled += 1;
-        Ok(())
-    }
-
-    #[cold]
-    fn make_room(&mut self, budget: &Budget) -> Result<()> {
-        let (slots, slot_bytes) = (self.slots.len() / WORDS, size_of::<[u64; WORDS]>());
-        if let Some(evictions) = self.evictions {
+        while let Some(evictions) = self.evictions
+            && *self.filled.get_mut() > self.most_filled - self.most_filled / EVICTED_ONE_IN
+        {
             self.evictions = Some(evictions + 1);
             self.evict(scale(evictions.wrapping_mul(MULTIPLIERS[0]), slots));
-            return Ok(());
         }
-        let wanted = slots * if slots * slot_bytes < SMALL_BYTES { 4 } else { 2 };
-        // The old table is held while the new one fills, and the stack needs room too.
-        let granted = wanted.min(budget.room().saturating_sub(SMALL_BYTES) / 8 * 7 / slot_bytes);
-        let Some(mut grown) = (granted > slots + slots / 8).then(|| Pages::zeroed(granted * WORDS)).flatten() else {
-            (self.most_filled, self.evictions) = (slots / 5 * 4, Some(0));
-            return Ok(());
+    }
+
+    /// Grows towards so many slots, unless there is memory for hardly any more.
+    fn grow(&mut self, wanted: usize, threads: usize, budget: &Budget) -> bool {
+        let (slots, bytes) = (self.slots.len() / WORDS, size_of_val(&*self.slots));
+        // Keys keep their order, so the old slots are given back as fast as the new ones are written.
+        let (leaves, threads) = (bytes.div_ceil(LEAF_BYTES), threads.min(bytes / LEAF_BYTES).max(1));
+        let regained = if Slots::RELEASES { bytes.saturating_sub(3 * threads * LEAF_BYTES) } else { 0 };
+        // The stacks need room too.
+        let room = budget.room().saturating_add(regained).saturating_sub(SMALL_BYTES) / 8 * 7;
+        let granted = wanted.min(room / Self::SLOT_BYTES) / View::<WORDS>::BUCKET * View::<WORDS>::BUCKET;
+        let Some(grown) = (granted > slots + slots / 8).then(|| Slots::zeroed(granted * WORDS)).flatten() else {
+            return false;
         };
-        if granted == wanted {
-            grown.prefer_huge_pages();
-        }
-        for batch in self.slots.as_chunks::<WORDS>().0.chunks(1 << 12) {
-            budget.spend(batch.len() as u64 / 4)?;
-            for mut key in batch.iter().copied().filter(|slot| slot[0] != 0) {
-                let stored = key[0] & self.value_mask;
-                key[0] ^= stored;
-                put(grown.as_chunks_mut().0, &key, stored);
+        let (old, new, next_share) = (self.view(), View::<WORDS>::new(&grown, self.value_mask), AtomicUsize::new(0));
+        let all = self.slots.as_chunks::<WORDS>().0;
+        let copy = || {
+            while let Some(share) = Some(next_share.fetch_add(1, Relaxed)).filter(|&share| share < threads) {
+                let first = leaves * share / threads;
+                for leaf in first..leaves * (share + 1) / threads {
+                    let [start, end] =
+                        [leaf, leaf + 1].map(|leaf| slots.min((leaf * LEAF_BYTES).div_ceil(Self::SLOT_BYTES)));
+                    for (key, value) in all[start..end].iter().filter_map(|slot| old.entry(slot)) {
+                        new.put(&key, value, |known| known);
+                    }
+                    // The last slot of another share may reach into the first leaf.
+                    if leaf > first {
+                        self.slots.release(leaf);
+                    }
+                }
             }
-        }
-        self.slots = grown;
-        self.most_filled = if granted * slot_bytes < SMALL_BYTES { granted / 4 } else { granted / 2 };
-        Ok(())
+        };
+        thread::scope(|scope| {
+            // The share of a thread that cannot be started goes to another.
+            (1..threads).for_each(|_| drop(thread::Builder::new().spawn_scoped(scope, copy)));
+            copy();
+        });
+        (self.slots, self.most_filled) = (grown, Self::capacity(granted).max(*self.filled.get_mut() + QUOTA));
+        true
     }
 
     /// Empties the slots from `place` to the next empty one. No other key is found by way of them.
     fn evict(&mut self, place: usize) {
-        let slots = self.slots.as_chunks_mut::<WORDS>().0;
-        let mut order = (place..slots.len()).chain(0..place).cycle();
-        let first = order.find(|&place| slots[place][0] != 0);
-        for place in first.into_iter().chain(order) {
-            if std::mem::replace(&mut slots[place], [0; WORDS])[0] == 0 {
+        let slots = self.slots.as_chunks::<WORDS>().0;
+        for slot in (place..slots.len()).chain(0..place).map(|place| &slots[place]) {
+            if slot[0].load(Relaxed) == 0 {
                 break;
             }
-            self.filled -= 1;
+            slot[0].store(0, Relaxed);
+            *self.filled.get_mut() -= 1;
+        }
+    }
+
+    /// Each key with its value.
+    pub fn entries(&self) -> impl Iterator<Item = ([u64; WORDS], u64)> {
+        self.slots.as_chunks().0.iter().filter_map(|slot| self.view().entry(slot))
+    }
+
+    /// Adds so many of the [`Self::entries`] of a table with the same keys, as far as there is memory for them.
+    pub fn restore(&mut self, count: usize, entries: impl Iterator<Item = ([u64; WORDS], u64)>, budget: &Budget) {
+        // They come in the order of their slots, so in too small a table they would all fall on one end.
+        let (needed, mut wanted) = (count.saturating_add(*self.filled.get_mut()), self.slots.len() / WORDS);
+        while Self::capacity(wanted) < needed && wanted * Self::SLOT_BYTES < budget.memory_limit() / 4 * 3 {
+            wanted = Self::next_size(wanted);
+        }
+        self.grow(wanted, 1, budget);
+        let (stride, mut writer) = (needed.div_ceil(self.most_filled).max(1), self.writer());
+        for (key, value) in entries.step_by(stride) {
+            if value < self.value_mask && writer.has_room() {
+                writer.put(&self.view().key_of(key), value, |known| known);
+            }
         }
     }
 }
 
-#[inline]
-fn put<const WORDS: usize>(slots: &mut [[u64; WORDS]], key: &[u64; WORDS], stored: u64) {
-    let mut place = home(key, slots.len());
-    while slots[place][0] != 0 {
-        place = if place + 1 == slots.len() { 0 } else { place + 1 };
+/// One thread's right to add keys.
+pub struct Writer<'t, const WORDS: usize> {
+    table: &'t Table<WORDS>,
+    quota: usize,
+}
+
+impl<const WORDS: usize> Writer<'_, WORDS> {
+    /// Whether a key can be added.
+    #[inline]
+    pub fn has_room(&mut self) -> bool {
+        if self.quota == 0 {
+            let Table { filled, most_filled, .. } = self.table;
+            let taken =
+                filled.fetch_update(Relaxed, Relaxed, |filled| (filled < *most_filled).then_some(filled + QUOTA));
+            self.quota = taken.map_or(0, |_| QUOTA);
+        }
+        self.quota > 0
     }
-    slots[place] = *key;
-    slots[place][0] |= stored;
+
+    /// [`View::put`], where [`Self::has_room`] has just said yes.
+    #[inline]
+    pub fn put(&mut self, key: &[u64; WORDS], value: u64, merge: impl Fn(u64) -> u64) -> Option<u64> {
+        assert!(self.quota > 0);
+        let merged = self.table.view().put(key, value, merge);
+        self.quota -= usize::from(merged.is_none());
+        merged
+    }
+}
+
+impl<const WORDS: usize> Drop for Writer<'_, WORDS> {
+    fn drop(&mut self) {
+        self.table.filled.fetch_sub(self.quota, Relaxed);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn key<const WORDS: usize>(number: u64) -> [u64; WORDS] {
+        std::array::from_fn(|word| if word == 0 { number / WORDS as u64 } else { number + word as u64 } << 12)
+    }
+
+    /// Four threads each set their own bit in the value of every key.
+    fn fill<const WORDS: usize>(count: u64) {
+        let (mut table, budget, mut next) = (Table::<WORDS>::new(12).unwrap(), Budget::default(), [0; 4]);
+        while next != [count; 4] {
+            thread::scope(|scope| {
+                for (bit, next) in next.iter_mut().enumerate() {
+                    let mut writer = table.writer();
+                    scope.spawn(move || {
+                        while *next < count && writer.has_room() {
+                            writer.put(&key(*next), 1 << bit, |known| known | 1 << bit);
+                            *next += 1;
+                        }
+                    });
+                }
+            });
+            table.make_room(4, &budget);
+        }
+        assert_eq!([table.entries().count(), *table.filled.get_mut()], [count as usize; 2]);
+        let mut copy = Table::new(12).unwrap();
+        copy.restore(count as usize, table.entries(), &budget);
+        for view in [table.view(), copy.view()] {
+            assert!((0..count + 100).all(|number| view.find(&key(number)) == (number < count).then_some(15)));
+        }
+    }
+
+    #[test]
+    fn threads_lose_no_key_and_add_none_twice() {
+        fill::<1>(50_000);
+        fill::<2>(50_000);
+        fill::<3>(100_000);
+        fill::<8>(50_000);
+    }
 }

@@ -1,24 +1,27 @@
 //! The pruning search of Lemoine and Viennot, and of Beling and Rogalski: it proves a value without visiting every
-//! position. It runs only where the rule text proves that play ends, and where a trial shows that it pays.
+//! position. It runs where a trial shows that it pays, and gives up if it meets a cycle.
 
 #[cfg_attr(not(feature = "jit"), path = "uncompiled.rs")]
 mod compiled;
 #[cfg(feature = "jit")]
 mod compiled_size;
+#[cfg(feature = "jit")]
+mod compiled_trial;
 mod difficulty;
 mod evaluated;
 pub mod rationed;
 mod record;
 mod search;
+mod steady;
 mod trial;
 
-use compiled::Packed;
 use evaluated::Table;
+use steady::Steady;
 use trial::Counts;
 
 use super::engine::Work;
 use super::engine::{Context, Engine, Instance, Offer, Question};
-use crate::decline::{Decline, Reason, Unanswered, decline};
+use crate::decline::{Attempt, Decline, Reason, Unanswered, decline};
 use crate::diagnostic::Result;
 use crate::shape;
 use crate::value::{GameId, Value};
@@ -32,18 +35,26 @@ pub fn offer(instance: &Instance<'_>, context: &Context<'_>) -> Offer {
     if !context.forced && is_tabular(instance, context) {
         return decline(Reason::NoGain, "positions of a few numbers are better put in a table");
     }
-    let descent = shape::descent(context.program(), instance.game)?;
+    let descent = shape::descent(context.program(), instance.game).ok();
+    let play_ends = descent.is_some();
     Ok(Box::new(Pruning {
         game: instance.game,
         unchanging: instance.unchanging.to_vec(),
-        falling: descent.describe(context.program()),
+        falling: descent.map(|descent| descent.describe(context.program())),
         trials: [None; 2],
         questions: 0,
         withdrawn: None,
-        packed: compiled::packed(instance, context),
-        table: Table::default(),
+        compiled: compiled::packed(instance, play_ends, context).map(|packed| Steady::new(instance.game, packed)),
+        table: Table::new(play_ends),
         work: Work::default(),
     }))
+}
+
+fn needs_cycles() -> Decline {
+    Decline::new(
+        Reason::Unproved,
+        "perfect play must know of any cycle, and the rule text does not prove that play ends",
+    )
 }
 
 /// Whether no argument that changes is a collection.
@@ -65,14 +76,14 @@ struct Pruning {
     /// For values, and for outcomes.
     trials: [Option<Trial>; 2],
     questions: u64,
-    /// The sizes whose fall proves that play ends.
-    falling: String,
+    /// The sizes whose fall proves that play ends, if any does.
+    falling: Option<String>,
     /// Why it answers no more.
     withdrawn: Option<Decline>,
     /// Asked first, if the game can be packed.
-    packed: Option<Packed>,
+    compiled: Option<Steady>,
     table: Table,
-    /// All but what `packed` counts.
+    /// All but what `compiled` counts.
     work: Work,
 }
 
@@ -82,7 +93,10 @@ impl Pruning {
     }
 
     /// Whether to take a question. A trial that went against pruning is repeated for a much larger part.
-    fn takes(&mut self, arguments: &[Value], question: Question, context: &Context<'_>) -> Result<bool> {
+    fn takes(&mut self, arguments: &[Value], question: Question, context: &Context<'_>) -> Attempt<bool> {
+        if self.falling.is_none() && context.shortcuts.must_find_cycles() {
+            return Err(needs_cycles().into());
+        }
         if context.forced {
             return Ok(true);
         }
@@ -95,10 +109,27 @@ impl Pruning {
         if let Some((pays, _)) = verdict(self.trials[kind]).or(verdict(self.trials[0])) {
             return Ok(pays);
         }
-        let (part, question) = (context.machine.part(self.game, arguments), [Question::Value, Question::Has(0)][kind]);
-        let trial = Trial { size, counts: context.budget.uncounted(|| trial::compare(part, question, context))? };
+        let question = [Question::Value, Question::Has(0)][kind];
+        let trial = Trial { size, counts: context.budget.uncounted(|| self.compare(arguments, question, context))? };
         self.trials[kind] = Some(trial);
         Ok(self.pays(trial))
+    }
+
+    /// Makes a trial.
+    fn compare(&mut self, arguments: &[Value], question: Question, context: &Context<'_>) -> Attempt<Option<Counts>> {
+        if let Some(compiled) = &mut self.compiled
+            && let Some(counts) = compiled::trial(&mut compiled.packed, arguments, question, context)?
+        {
+            return Ok(counts);
+        }
+        self.check_for_cycle()?;
+        trial::compare(context.machine.part(self.game, arguments), question, self.falling.is_some(), context)
+    }
+
+    /// Declines if the machine code has met a cycle, which the evaluator would only meet again.
+    fn check_for_cycle(&self) -> Attempt {
+        let obstacle = self.compiled.as_ref().and_then(|compiled| compiled.packed.gave_up());
+        obstacle.filter(|obstacle| obstacle.reason == Reason::Cycle).map_or(Ok(()), |cycle| Err(cycle.clone().into()))
     }
 
     /// The value, or inside that `None` if it is not the one in question.
@@ -110,31 +141,34 @@ impl Pruning {
             .takes(arguments, question, context)
             .and_then(|takes| takes.then(|| self.search(arguments, question, context)).transpose());
         match answer {
-            Err(error) => {
-                self.withdraw(Unanswered::from_rules(error).declined()?);
+            Err(unanswered) => {
+                self.withdraw(unanswered.declined().or_else(|error| Unanswered::from_rules(error).declined())?);
                 Ok(None)
             }
-            answer => {
+            Ok(answer) => {
+                let was_large = self.compiled.as_ref().is_some_and(|compiled| compiled.packed.is_left_to_chance());
                 let most = MANY_QUESTIONS.max(self.work().positions / LEAST_POSITIONS_PER_QUESTION);
-                if self.questions > most && !context.forced {
+                if self.questions > most && !was_large && !context.forced {
                     self.withdraw(Decline::new(Reason::NoGain, "nearly every position is asked about"));
                 }
-                answer
+                Ok(answer)
             }
         }
     }
 
-    fn search(&mut self, arguments: &[Value], question: Question, context: &Context<'_>) -> Result<Option<u32>> {
+    fn search(&mut self, arguments: &[Value], question: Question, context: &Context<'_>) -> Attempt<Option<u32>> {
         self.questions += 1;
-        match self.packed.as_mut().map(|packed| packed.ask(arguments, question, context)).transpose()?.flatten() {
+        match self.compiled.as_mut().map(|compiled| compiled.ask(arguments, question, context)).transpose()?.flatten() {
             Some(value) => Ok(value.map(|value| value as u32)),
-            None => self.table.ask((self.game, arguments), question, &mut self.work, context),
+            None => self
+                .check_for_cycle()
+                .and_then(|()| self.table.ask((self.game, arguments), question, &mut self.work, context)),
         }
     }
 
     fn withdraw(&mut self, reason: Decline) {
         self.work = self.work();
-        (self.withdrawn, self.packed, self.table) = (Some(reason), None, Table::default());
+        (self.withdrawn, self.compiled, self.table) = (Some(reason), None, Table::new(false));
     }
 }
 
@@ -148,7 +182,10 @@ impl Engine for Pruning {
     }
 
     fn reason(&self) -> String {
-        let mut phrases = vec![format!("every line of play ends (what falls: {})", self.falling)];
+        let mut phrases = vec![match &self.falling {
+            Some(falling) => format!("every line of play ends (what falls: {falling})"),
+            None => "the rule text does not prove that play ends, so it watches for cycles".to_owned(),
+        }];
         for (trial, kind) in self.trials.iter().zip(["a value", "an outcome"]) {
             phrases.extend(trial.map(|trial| match trial.counts {
                 Some(Counts { plain, pruning }) => {
@@ -158,9 +195,9 @@ impl Engine for Pruning {
                 None => format!("a trial for {kind} showed no gain"),
             }));
         }
-        phrases.extend(self.packed.as_ref().filter(|_| self.questions > 0).map(Packed::reason));
-        phrases
-            .extend(self.packed.iter().flat_map(Packed::gave_up).map(|why| format!("the evaluator ran where {why}")));
+        let packed = self.compiled.as_ref().map(|compiled| &compiled.packed);
+        phrases.extend(packed.filter(|_| self.questions > 0).map(Engine::reason));
+        phrases.extend(packed.and_then(Engine::gave_up).map(|why| format!("the evaluator ran where {why}")));
         phrases.join("; ")
     }
 
@@ -169,6 +206,6 @@ impl Engine for Pruning {
     }
 
     fn work(&self) -> Work {
-        self.work + self.packed.as_ref().map_or(Work::default(), Packed::work)
+        self.work + self.compiled.as_ref().map_or(Work::default(), Steady::work)
     }
 }

@@ -4,6 +4,7 @@
 //! cells. So the search goes first, with a small share of the work that the table would take.
 
 use super::evaluated::Table;
+use super::trial::within;
 use crate::decline::{Attempt, Decline, Reason, Unanswered, decline};
 use crate::diagnostic::{ErrorKind, Result};
 use crate::engines::engine::{Context, Engine, Instance, Offer, Question, Work};
@@ -31,7 +32,8 @@ pub fn offer(instance: &Instance<'_>, context: &Context<'_>) -> Offer {
 struct Rationed {
     game: GameId,
     unchanging: Vec<bool>,
-    table: Table,
+    /// Made for the first question, since it takes the proof that play ends.
+    table: Option<Table>,
     work: Work,
     /// The steps of the latest ration, and those that are left of it.
     granted: u64,
@@ -50,19 +52,23 @@ impl Rationed {
     }
 
     fn search(&mut self, arguments: &[Value], value: u32, context: &Context<'_>) -> Attempt<bool> {
-        if self.work.positions == 0 {
-            shape::descent(context.program(), self.game)?;
+        let table = self.table.get_or_insert_with(|| Table::new(shape::descent(context.program(), self.game).is_ok()));
+        if !table.play_ends && context.shortcuts.must_find_cycles() {
+            return Err(super::needs_cycles().into());
         }
         let before = context.budget.spent();
-        let search = || self.table.ask((self.game, arguments), Question::Has(value), &mut self.work, context);
-        match context.budget.within(self.left, search) {
+        let search = || table.ask((self.game, arguments), Question::Has(value), &mut self.work, context);
+        match within(self.left, context, search) {
             Ok(Some(found)) => {
                 self.left = self.left.saturating_sub(context.budget.spent() - before);
                 Ok(found == Some(value))
             }
             Ok(None) => decline(Reason::NoGain, "the winner did not show in a short search"),
-            Err(error) if error.kind() == ErrorKind::Memory => decline(Reason::OutOfMemory, "it ran out of memory"),
-            Err(error) => Err(Unanswered::from_rules(error)),
+            Err(Unanswered::Stopped(error)) if error.kind() == ErrorKind::Memory => {
+                decline(Reason::OutOfMemory, "it ran out of memory")
+            }
+            Err(Unanswered::Stopped(error)) => Err(Unanswered::from_rules(error)),
+            Err(declined) => Err(declined),
         }
     }
 }
@@ -80,7 +86,7 @@ impl Engine for Rationed {
         match self.search(arguments, value, context) {
             Ok(has) => Ok(Some(has)),
             Err(unanswered) => {
-                (self.obstacle, self.left, self.table) = (Some(unanswered.declined()?), 0, Table::default());
+                (self.obstacle, self.left, self.table) = (Some(unanswered.declined()?), 0, None);
                 Ok(None)
             }
         }

@@ -18,6 +18,8 @@ pub struct Record(pub State);
 const _: () = assert!(UNKNOWN == State::MAX && ZERO << REFUTABLE == UNSOLVED);
 
 impl Record {
+    pub const UNKNOWN: Self = Self(UNKNOWN);
+
     #[inline]
     pub fn value(self) -> Option<u32> {
         (self.0 < UNSOLVED).then_some(self.0)
@@ -53,5 +55,29 @@ impl Record {
     #[inline]
     pub fn refuted(self) -> u32 {
         self.0.count_zeros()
+    }
+}
+
+#[cfg(feature = "jit")]
+impl Record {
+    /// All that two records of one node say.
+    #[inline]
+    pub fn and(self, other: Self) -> Self {
+        Self(if self.value().or(other.value()).is_some() { self.0.min(other.0) } else { self.0 & other.0 })
+    }
+
+    /// In few bits: twice the value plus one, or twice the mask of those below `refutable` that are ruled out.
+    #[inline]
+    pub fn pack(self, refutable: u32) -> u64 {
+        match self.value() {
+            Some(value) => 2 * u64::from(value) + 1,
+            None => 2 * u64::from((!self.0 / ZERO) & ((1 << refutable) - 1)),
+        }
+    }
+
+    #[inline]
+    pub fn unpack(packed: u64) -> Self {
+        let half = (packed / 2) as State;
+        Self(if packed % 2 == 1 { half } else { !half.wrapping_mul(ZERO) })
     }
 }

@@ -1,10 +1,11 @@
 //! The evidence for pruning: both searches on positions near the end of a line of play, with their moves counted.
 
 use super::evaluated::Table;
+use crate::decline::{Attempt, Reason, decline};
 use crate::diagnostic::Result;
 use crate::engines::engine::Work;
 use crate::engines::engine::{Context, Play, Question};
-use crate::engines::search::search;
+use crate::engines::search::{Finding, search};
 use crate::engines::space::Space;
 use crate::eval::{Event, Flow, Narrowing};
 use crate::value::Part;
@@ -32,34 +33,49 @@ impl Counts {
     }
 }
 
+/// [`Budget::within`](crate::budget::Budget::within), for work that may decline.
+pub fn within<T>(steps: u64, context: &Context<'_>, work: impl FnOnce() -> Attempt<T>) -> Attempt<Option<T>> {
+    let outcome =
+        context.budget.within(steps, || work().map_or_else(|why| why.declined().map(Err), |done| Ok(Ok(done))))?;
+    Ok(outcome.transpose()?)
+}
+
 /// A short trial, and a longer one unless that is clear. `None` if pruning runs out of steps.
-pub fn compare(start: Part, question: Question, context: &Context<'_>) -> Result<Option<Counts>> {
+pub fn compare(start: Part, question: Question, play_ends: bool, context: &Context<'_>) -> Attempt<Option<Counts>> {
     let mut line = vec![start];
     context.budget.within(STEPS / 4, || play_out(&mut line, context))?;
     let counts = |(plain, pruning): (u64, Option<u64>)| pruning.map(|pruning| Counts { plain, pruning });
-    let first = compare_within(FIRST_STEPS, &line, question, context)?;
+    let first = compare_within(FIRST_STEPS, &line, question, play_ends, context)?;
     let is_clear = first.0 >= CLEAR_MOVES && counts(first).is_none_or(Counts::pay);
-    Ok(counts(if is_clear { first } else { compare_within(STEPS, &line, question, context)? }))
+    Ok(counts(if is_clear { first } else { compare_within(STEPS, &line, question, play_ends, context)? }))
 }
 
 /// Solves ever larger positions of a line of play, while the steps last, and then asks the pruning search about
 /// the largest. Gives the moves of each, unless pruning runs out of steps.
-fn compare_within(steps: u64, line: &[Part], question: Question, context: &Context<'_>) -> Result<(u64, Option<u64>)> {
+fn compare_within(
+    steps: u64,
+    line: &[Part],
+    question: Question,
+    play_ends: bool,
+    context: &Context<'_>,
+) -> Attempt<(u64, Option<u64>)> {
     let (space, mut solved) = (Space::default(), None);
     let solve_line = || {
         for part in line.iter().rev() {
             let mut roots = Vec::new();
             space.push_part((part.game.id, &part.arguments), 1, Play::Normal, context, &mut roots)?;
-            search(&space, &roots, context)?;
+            if search(&space, &roots, context)? == Finding::Cycle {
+                return decline(Reason::Cycle, "it met a cycle");
+            }
             solved = Some((part, space.work().moves));
         }
         Ok(())
     };
-    context.budget.within(steps, solve_line)?;
+    within(steps, context, solve_line)?;
     let Some((part, plain)) = solved else { return Ok((0, None)) };
 
     let (mut work, part) = (Work::default(), (part.game.id, &part.arguments[..]));
-    let pruned = context.budget.within(steps, || Table::default().ask(part, question, &mut work, context))?;
+    let pruned = within(steps, context, || Table::new(play_ends).ask(part, question, &mut work, context))?;
     Ok((plain, pruned.map(|_| work.moves)))
 }
 

@@ -24,6 +24,7 @@ const CANDIDATES: usize = 100_000;
 impl Solver<'_> {
     /// A move that wins, or holds a draw, or else delays the loss. `None` if there is no move.
     pub fn best_move(&self, position: &Position) -> Result<Option<Move>> {
+        self.tables.is_playing.set(true);
         match self.outcome(position)? {
             Outcome::Win => self.hurrying_move(position).map(Some),
             Outcome::Draw => self.first_leaving(position, Outcome::Draw).map(Some),
