@@ -33,6 +33,7 @@ mod prune_engine;
 mod repl_piped;
 mod repl_terminal;
 mod rust_interface;
+mod shared_search;
 mod shortcuts;
 mod solve_command;
 mod source_files;

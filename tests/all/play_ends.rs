@@ -9,7 +9,7 @@ use crate::chooser::run_on;
 /// A game's parameters, the arguments of one position, and its lines, in which `g` is the game.
 type Game<'a> = (&'a str, &'a str, &'a str);
 
-/// For each game, whether the pruning search takes it, which it does only with a proof.
+/// For each game, whether the pruning search says that it has a proof.
 ///
 /// The position asked about has no moves, so a game without an end is safe to ask about.
 fn proved(games: &[Game<'_>]) -> Vec<bool> {
@@ -22,7 +22,12 @@ fn proved(games: &[Game<'_>]) -> Vec<bool> {
     let (_, mut reports) = run_on(EngineChoice::Prune, &text);
     reports.retain(|report| report.engine() == Some(EngineChoice::Prune));
     let report = |index| reports.iter().find(|report| report.game().starts_with(&format!("g{index}(")));
-    let took = |index| report(index).unwrap_or_else(|| panic!("g{index}: {reports:?}")).took_game();
+    let took = |index| {
+        report(index)
+            .unwrap_or_else(|| panic!("g{index}: {reports:?}"))
+            .description()
+            .contains("every line of play ends")
+    };
     (0..games.len()).map(took).collect()
 }
 

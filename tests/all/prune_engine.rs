@@ -1,6 +1,6 @@
-//! The pruning search: where the rule text lets it run, when it is chosen, and that its answers are the state graph's.
+//! The pruning search: where the rule text proves that play ends, when it is chosen, and that its answers are the state graph's.
 
-use grundy::{DeclineReason, EngineChoice, EngineReport};
+use grundy::{EngineChoice, EngineReport};
 
 use crate::chooser::{answered, run_on};
 use crate::support::Scratch;
@@ -28,14 +28,19 @@ fn run_all(cases: &[Case], engine: EngineChoice, values: bool) -> (String, Vec<E
     run_on(engine, &text)
 }
 
-/// Holds the engine against the graph, and says of each case whether the engine searched it to the end.
+fn is_proved(report: &EngineReport) -> bool {
+    report.description().contains("every line of play ends")
+}
+
+/// Holds the engine against the graph, and says of each case whether the engine searched it to the end with a proof
+/// that play ends.
 fn taken(cases: &[Case], values: bool) -> Vec<bool> {
     let (answers, reports) = run_all(cases, EngineChoice::Prune, values);
     let took = |index| {
         let is_its = |report: &&EngineReport| report.game().starts_with(&format!("g{index}("));
         let report = reports.iter().filter(is_its).find(|report| report.engine() == Some(EngineChoice::Prune));
         let report = report.unwrap_or_else(|| panic!("no report on g{index}:\n{reports:?}"));
-        report.answered() > 0 && report.obstacle().is_none()
+        report.answered() > 0 && report.obstacle().is_none() && is_proved(report)
     };
     let taken = (0..cases.len()).map(took).collect();
     let (expected, _) = run_all(cases, EngineChoice::Graph, values);
@@ -108,7 +113,7 @@ fn the_usual_ways_for_play_to_end_are_proved() {
 }
 
 #[test]
-fn near_misses_that_have_cycles_are_declined() {
+fn near_misses_that_have_cycles_are_not_proved() {
     let (board, set, list, text) = ("b: board", "s: {nat}", "h: [nat]", "s: str");
     let cases = [
         case(board, "move g(b - d) for k in 0..1, d in placements(b, rect(k, 2))", "rect(1, 1)"),
@@ -173,13 +178,13 @@ fn near_misses_that_have_cycles_are_declined() {
 }
 
 #[test]
-fn a_reduction_that_may_grow_and_play_without_end_are_declined() {
+fn a_reduction_that_may_grow_and_play_without_end_are_not_proved() {
     let text = "game a(n) {\nmove a(n - 1) if n > 0\nreduce -> a(n + 2) if n == 9\n}\n\
         game b(n: int) {\nmove b(n - 1) if n != 0\n}\n\
         game c(n) {\nmove d(n)\nmove end\n}\ngame d(n) {\nmove c(n) if n > 5\n}\n\
         print value(a(3)), value(b(3)), value(c(3))";
     let (printed, reports) = run_on(EngineChoice::Prune, text);
-    assert_eq!(reports.iter().filter(|report| report.obstacle() == Some(DeclineReason::Unproved)).count(), 3);
+    assert_eq!(reports.iter().filter(|report| report.description().contains("watches for cycles")).count(), 3);
     assert_eq!(printed, "1 1 1\n");
 }
 
@@ -225,6 +230,50 @@ fn random_games_agree_with_the_graph() {
     let mut random = fastrand::Rng::with_seed(1);
     let cases: Vec<Case> = (0..70).map(|_| random_case(&mut random)).collect();
     assert_eq!(untaken(&cases), [""; 0]);
+}
+
+/// Mostly downhill, with a few moves back. Some moves leave two equal parts of a small game that has draws.
+fn random_loopy_game(random: &mut fastrand::Rng, index: usize) -> String {
+    let mut graph = |size: usize, back: u8| -> Vec<Vec<usize>> {
+        let mut options = |from: usize| {
+            let option = |_| {
+                if random.u8(..100) < back { random.usize(..size) } else { from.saturating_sub(random.usize(1..9)) }
+            };
+            (0..from.min(from * 7 % 4 + 1)).map(option).collect()
+        };
+        (0..size).map(&mut options).collect()
+    };
+    let (large, small) = (graph(30, [2, 6, 20][index % 3]), graph(6, 30));
+    // The evaluator has the games whose numbers do not fit a word.
+    let far = if index % 2 == 0 { "0" } else { "2 ** 70" };
+    let twins = if index % 4 < 2 { "2 * g(far + 30 + v % 6)" } else { "g(far + 30 + v % 6) + g(far + 30 + v % 6)" };
+    format!(
+        "let far = {far}\nlet LARGE = {large:?}\nlet SMALL = {small:?}
+game g(n) {{
+  let v = n - far
+  move g(far + w) if v < 30 for w in LARGE[v]
+  move g(far + 30 + w) if v >= 30 for w in SMALL[v - 30]
+  move {twins} if v < 30 and v % 5 == 4
+}}
+use nim\n"
+    )
+}
+
+#[test]
+fn random_games_with_cycles_agree_with_the_graph() {
+    let (mut random, mut among_cycles, mut draws) = (fastrand::Rng::with_seed(2), 0, 0);
+    for index in 0..120 {
+        let (start, heap) = (random.u8(8..30), [0, 0, 1, 2, 7][index % 5]);
+        let text = random_loopy_game(&mut random, index) + &format!("print outcome(g(far + {start}) + nim({heap}))");
+        let [(expected, _), (printed, reports)] =
+            [EngineChoice::Graph, EngineChoice::Prune].map(|engine| run_on(engine, &text));
+        assert_eq!(printed, expected, "{text}");
+        let (_, plain) = run_on(EngineChoice::Search, &text);
+        let has_cycle = answered(&plain, EngineChoice::Graph) > 0;
+        among_cycles += usize::from(has_cycle && answered(&reports, EngineChoice::Prune) > 0);
+        draws += usize::from(expected == "D\n");
+    }
+    assert!(among_cycles >= 5 && draws >= 5, "{among_cycles} answers among cycles, and {draws} draws");
 }
 
 #[test]

@@ -11,7 +11,7 @@ mod slots;
 mod table;
 mod view;
 
-pub use code::{Code, END, PART, TAG, WHOLE};
+pub use code::{Code, END, PART, TAG};
 pub use crew::{Progress, Station, Walk, search_together};
 pub use key::Key;
 pub use layout::Layout;
@@ -201,6 +201,9 @@ impl Engine for Packed {
             Some(bits) => format!("positions packed into {bits} bits, searched by machine code"),
             None => "no machine code".to_owned(),
         };
+        if self.tally.is_left_to_chance {
+            reason += ", and long enough to be shared among threads";
+        }
         if searches().any(|(_, search)| search.is_evicting()) {
             reason += "; the table is full, so values are forgotten and found again";
         }

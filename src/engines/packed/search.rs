@@ -181,11 +181,16 @@ impl<const WORDS: usize> Stack<WORDS> {
         let frame = OpenPosition { key, unknown: unknown.len(), seen: seen.len(), sum: 0, moves: entries.len() as u64 };
         seen.resize(frame.seen + entries.len() / 64 + 1, 0);
         let seen = &mut seen[frame.seen..];
-        let (mut sum, mut end, mut parts) = (0, None, 0);
+        // Setting a bit waits for the last one that was set, and storing a byte does not.
+        let (mut sum, mut end, mut parts, mut small) = (0, None, 0, [[0_u8; 8]; 16]);
+        let mut note = |value: u64| match small.as_flattened_mut().get_mut(value as usize) {
+            Some(flag) => *flag = 1,
+            None => mark(seen, value),
+        };
         for (&entry, &home) in entries.iter().zip(homes.iter()) {
             match entry[0] & TAG {
                 WHOLE => match table.find_from(home, &table.key_of(entry)) {
-                    Some(value) => mark(seen, value),
+                    Some(value) => note(value),
                     None => unknown.push(entry),
                 },
                 PART => {
@@ -202,9 +207,13 @@ impl<const WORDS: usize> Stack<WORDS> {
                 }
                 _ => match (end.take(), std::mem::take(&mut sum) ^ entry[0] >> 2) {
                     (Some(end), sum) => unknown[end][0] |= sum << 2,
-                    (None, sum) => mark(seen, sum),
+                    (None, sum) => note(sum),
                 },
             }
+        }
+        for (index, flags) in small.iter().enumerate().take(entries.len() / 8 + 1) {
+            let bits = u64::from_le_bytes(*flags).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+            seen[index / 8] |= bits << (index % 8 * 8);
         }
         frames.push(OpenPosition { moves: frame.moves - parts, ..frame });
         Ok(())
@@ -218,13 +227,7 @@ impl<const WORDS: usize> Stack<WORDS> {
         if unknown.len() < 2 {
             return;
         }
-        static MODE: std::sync::LazyLock<u32> =
-            std::sync::LazyLock::new(|| std::env::var("MODE").map_or(0, |x| x.parse().unwrap()));
-        let start = match *MODE {
-            0 => unknown.len() * rank.index / rank.count,
-            1 => return unknown.reverse(),
-            _ => super::view::scale(super::view::hash(&frame.key).rotate_left(20 + rank.index as u32), unknown.len()),
-        };
+        let start = unknown.len() * rank.index / rank.count;
         let start = (start..unknown.len()).find(|&place| unknown[place][0] & TAG != PART);
         unknown.rotate_left(start.unwrap_or(0));
     }

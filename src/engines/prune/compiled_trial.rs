@@ -7,8 +7,15 @@ use crate::engines::engine::{Context, Question};
 use crate::engines::packed::{Code, END, EXHAUSTIVE, Key, Method, Packed, Prepared, Query, TAG, Tally};
 use crate::value::Value;
 
-/// The steps for the line of play and for the exhaustive search, and the most for the pruning search.
-const STEPS: u64 = 60_000;
+/// The steps for the line of play.
+const LINE_STEPS: u64 = 30_000;
+
+/// The gain grows with the position, so a trial goes on while it is promising. For each stage, the steps that the
+/// exhaustive search gets, and the least gain that earns another.
+const STAGES: [(u64, f64); 4] = [(10_000, 0.5), (40_000, 0.7), (200_000, 1.2), (1_000_000, 2.0)];
+
+/// A stage with fewer moves than this shows nothing.
+const CLEAR_MOVES: u64 = 2_000;
 
 /// `None` if the machine code declines. Inside that, `None` if a search runs out of steps.
 pub fn trial(
@@ -29,22 +36,38 @@ fn compare(start: Prepared<'_>, method: Method, question: Question, context: &Co
         return decline(Reason::OutOfMemory, "there is no memory for a table");
     };
     let (mut line, play_ends) = (vec![*key], method.play_ends);
-    within(STEPS, context, || play_out(&mut line, layout.words(), layout.value_bits, code, context))?;
+    within(LINE_STEPS, context, || play_out(&mut line, layout.words(), layout.value_bits, code, context))?;
 
-    let (mut tally, mut solved) = (Tally::default(), None);
-    within(STEPS, context, || {
-        line.iter().rev().try_for_each(|key| {
-            exhaustive.solve(Query { key, question: Question::Value, play_ends }, code, &mut tally, context)?;
-            solved = Some((key, tally.work.moves));
+    let (mut plain, mut pruned, mut counts, start) = (Tally::default(), Tally::default(), None, context.budget.spent());
+    let debug = std::env::var("TRIAL").is_ok();
+    for (steps, least_gain) in STAGES {
+        let mut solved = None;
+        within(steps, context, || {
+            while let Some(key) = line.last() {
+                exhaustive.solve(Query { key, question: Question::Value, play_ends }, code, &mut plain, context)?;
+                solved = line.pop().map(|key| (key, plain.work.moves));
+            }
             Ok(())
-        })
-    })?;
-    let Some((key, plain)) = solved else { return Ok(None) };
-
-    let mut tally = Tally::default();
-    let pruned =
-        within(STEPS, context, || pruning.solve(Query { key, question, play_ends }, code, &mut tally, context))?;
-    Ok(pruned.map(|_| Counts { plain, pruning: tally.work.moves }))
+        })?;
+        let Some((key, moves)) = solved.filter(|&(_, moves)| moves >= CLEAR_MOVES || line.is_empty()) else {
+            if line.is_empty() { break } else { continue }
+        };
+        // A move costs the pruning search at least one step, and at most one more than it has cost so far.
+        let steps = (moves + (context.budget.spent() - start).min(2 * steps)) as f64 / least_gain;
+        let steps = if debug { steps * 20.0 } else { steps };
+        let query = Query { key: &key, question, play_ends };
+        if within(steps as u64, context, || pruning.solve(query, code, &mut pruned, context))?.is_none() {
+            return Ok(None);
+        }
+        let stage = Counts { plain: moves, pruning: pruned.work.moves };
+        counts = Some(stage);
+        if debug {
+            eprint!(" [{moves} {:.2} left {}]", moves as f64 / stage.pruning as f64, line.len());
+        } else if stage.pay() || (moves as f64) < least_gain * stage.pruning as f64 {
+            break;
+        }
+    }
+    Ok(counts)
 }
 
 /// Continues a line of play to its end, in small steps, so that it has positions of every size.

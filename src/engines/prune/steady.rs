@@ -46,7 +46,8 @@ impl Steady {
             self.packed.ask(arguments, question, context)?
         } else if !has_allowance || self.is_option(arguments, context)? {
             let budget = context.budget.clone();
-            budget.uncounted(|| self.packed.ask(arguments, question, &Context { budget: &budget, ..*context }))?
+            let mut ask = || self.packed.ask(arguments, question, &Context { budget: &budget, ..*context });
+            if has_allowance { budget.uncounted(ask)? } else { ask()? }
         } else {
             self.apart.get_or_insert_with(|| self.packed.afresh()).ask(arguments, question, context)?
         };

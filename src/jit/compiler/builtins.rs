@@ -142,7 +142,9 @@ impl Compiler<'_> {
                     self.pick(replace, other, &best, ty)
                 })?
             }
-            (BuiltinId::Canonical, [(Operand::Board(bits), _)]) => self.canonical(*bits),
+            (BuiltinId::Canonical, [(Operand::Board(bits), _)]) => {
+                Operand::Board(self.canonical_word(*bits, self.assumptions.grid.columns)?)
+            }
             (BuiltinId::Len, [(list, _)]) => self.length(list)?.into(),
             (BuiltinId::First, [(list, list_type)]) => self.index(list, Word::ZERO, list_type)?,
             (BuiltinId::Last, [(list, list_type)]) => {

@@ -7,6 +7,7 @@ mod boards;
 mod builtins;
 mod cache;
 mod calls;
+mod canonical;
 mod clauses;
 mod comparison;
 mod constants;
