@@ -39,9 +39,17 @@ impl SparseSpace {
     /// The value of this rank that is common for `heap`.
     #[inline(always)]
     pub fn common_value(self, heap: usize, rank: usize) -> usize {
-        let below = self.lowest_bit() - 1;
-        let value = (rank & !below) << 1 | rank & below;
-        value | (usize::from(!self.is_common(heap, value)) * self.lowest_bit())
+        self.common_lane(heap as u32, rank as u32) as usize
+    }
+
+    /// [`Self::common_value`] in integers that suit vectors. Only the parity of `heap` matters.
+    #[inline(always)]
+    pub fn common_lane(self, heap: u32, rank: u32) -> u32 {
+        let lowest = self.lowest_bit() as u32;
+        let value = rank + (rank & lowest.wrapping_neg());
+        let bits = (value & self.mask as u32).count_ones();
+        let is_rare = !(bits ^ (heap ^ self.amount_parity as u32) & u32::from(self.alternates)) & 1;
+        value | is_rare.wrapping_neg() & lowest
     }
 
     #[inline(always)]
@@ -79,9 +87,14 @@ impl Histogram {
             budget.spend(chunk.len() as u64 / 16)?;
             let largest = chunk.iter().copied().max().unwrap_or_default().index();
             pad(&mut self.counts, largest + 1, budget)?;
-            for (heap, value) in (self.counted..).zip(chunk) {
-                self.counts[value.index()][heap % 2] += u64::from(heap > 0);
+            let (pairs, rest) = chunk.as_chunks();
+            let (counts, parity) = (&mut self.counts[..], self.counted % 2);
+            for [first, second] in pairs {
+                counts[first.index()][parity] += 1;
+                counts[second.index()][1 - parity] += 1;
             }
+            rest.iter().for_each(|last| counts[last.index()][parity] += 1);
+            counts[chunk[0].index()][0] -= u64::from(self.counted == 0);
             self.counted += chunk.len();
         }
         Ok(())

@@ -9,6 +9,8 @@ mod options;
 mod pairs;
 mod plain;
 mod saved;
+#[cfg(target_arch = "x86_64")]
+mod sieve;
 mod sparse;
 mod splits;
 mod subtraction;

@@ -87,9 +87,16 @@ impl Splits {
         budget.reserve(BLOCK * bound / 8)?;
         budget.spend((BLOCK * first / 128) as u64)?;
         let mut sets = vec![vec![0; bound / 64]; BLOCK];
+        #[cfg(target_arch = "x86_64")]
+        let sieve = super::sieve::Sieve::new(values, (first + BLOCK).div_ceil(2), bound, vectors);
         for_each_share(&mut sets, first >= FIRST_SHARED_TOTAL, budget, |skipped, share| {
-            let mut marks = Marks::default();
+            let marks = &mut Marks::default();
             for (total, set) in (first + skipped..).zip(share) {
+                #[cfg(target_arch = "x86_64")]
+                if let Some(sieve) = &sieve {
+                    sieve.add_pairs(marks, set, values, total, BLOCK..total.div_ceil(2));
+                    continue;
+                }
                 marks.add_pairs(set, values, total, BLOCK..total.div_ceil(2), vectors);
             }
         });

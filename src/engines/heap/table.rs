@@ -178,7 +178,7 @@ impl Table {
             make_room(list, end, budget)?;
             match &mut kernel {
                 Kernel::Plain(plain) => plain.fill(&self.game, list, end, self.vectors, budget)?,
-                Kernel::Sparse(sparse) => sparse.fill(list, end, self.vectors, budget)?,
+                Kernel::Sparse(sparse) => sparse.fill(list, end, budget)?,
                 Kernel::Subtraction(subtraction) => subtraction.fill(&self.game, list, end, self.vectors, budget)?,
             }
         });

@@ -11,6 +11,12 @@ const BASE: u64 = 0x9e37_79b9_7f4a_7c15;
 const STRETCH: usize = 1 << 16;
 const TERMS_PER_STEP: usize = 16;
 
+/// Shifts that are sifted at once, the terms that they are sifted by, and the terms that the hash would read in the
+/// time that one shift takes to be tried alone.
+const LANES: usize = 64;
+const PROBES: usize = 6;
+const TRIAL_COST: usize = 16;
+
 /// The period that predicts the most of the last of the terms `0..length`, which makes preperiod plus period least.
 /// Among equals it is the shortest. There is none if the last term is new.
 pub fn longest(length: usize, term: impl Fn(usize) -> i128, budget: &Budget) -> Result<Option<Period>> {
@@ -52,6 +58,50 @@ pub fn longest(length: usize, term: impl Fn(usize) -> i128, budget: &Budget) -> 
     Ok(best)
 }
 
+/// [`longest`] for terms in memory. Most shifts fail on one of a few terms, which are compared for many shifts at once.
+/// Where that leaves too many to be tried one by one, the hash takes over.
+pub fn longest_in<N: Copy + Eq + Into<u32>>(terms: &[N], budget: &Budget) -> Result<Option<Period>> {
+    let (length, mut best, mut credit) = (terms.len(), None, terms.len() / 2);
+    // The distances from the end of the terms that are compared first: those that have lately told shifts apart.
+    let (mut probes, mut failures) = ([0; PROBES], 0);
+    let (mut wanted, mut shift) = (1, 1);
+    while shift + wanted <= length {
+        if shift + LANES + wanted <= length {
+            let mut fits = [true; LANES];
+            for distance in probes {
+                let (last, end) = (terms[length - 1 - distance], length - shift - distance);
+                fits.iter_mut().zip(&terms[end - LANES..end]).for_each(|(fits, &term)| *fits &= term == last);
+            }
+            let skipped =
+                if fits == [false; LANES] { LANES } else { fits.iter().rev().take_while(|&&fits| !fits).count() };
+            shift += skipped;
+            if skipped == LANES {
+                budget.spend(1)?;
+                continue;
+            }
+        }
+        let matched = common_ending(terms, &terms[..length - shift]);
+        budget.spend(1 + (matched / LANES) as u64)?;
+        let Some(rest) = credit.checked_sub(TRIAL_COST + matched / 8) else {
+            return longest(length, |at| terms[at].into().into(), budget);
+        };
+        credit = rest;
+        if matched >= wanted {
+            best = Some(Period { preperiod: length - matched - shift, period: shift, saltus: 0 });
+            (wanted, shift) = (matched + 1, shift.max(matched));
+        }
+        (probes[failures % PROBES], failures, shift) = (matched, failures + 1, shift + 1);
+    }
+    Ok(best)
+}
+
+/// How many terms two sequences have in common at their ends.
+fn common_ending<N: Eq>(a: &[N], b: &[N]) -> usize {
+    let whole = LANES * a.rchunks_exact(LANES).zip(b.rchunks_exact(LANES)).take_while(|(a, b)| a == b).count();
+    let (a, b) = (&a[..a.len() - whole], &b[..b.len() - whole]);
+    whole + a.iter().rev().zip(b.iter().rev()).take_while(|(a, b)| a == b).count()
+}
+
 #[inline(always)]
 fn pay(counter: usize, budget: &Budget) -> Result<()> {
     if counter % STRETCH == STRETCH - 1 { budget.spend((STRETCH / TERMS_PER_STEP) as u64) } else { Ok(()) }
@@ -60,6 +110,23 @@ fn pay(counter: usize, budget: &Budget) -> Result<()> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn sifting_agrees_with_the_hash_on_sequences_that_nearly_repeat() {
+        let (budget, mut random) = (Budget::default(), fastrand::Rng::with_seed(3));
+        for _ in 0..400 {
+            let (letters, rarity) = (random.u8(2..20), 1 << random.u32(..13));
+            let (period, mut terms) = (random.usize(1..700), Vec::new());
+            for at in 0..random.usize(..9000) {
+                let is_new = at < period || random.u32(..rarity) == 0;
+                terms.push(if is_new { random.u8(..letters) } else { terms[at - period] });
+            }
+            assert_eq!(
+                longest_in(&terms, &budget).unwrap(),
+                longest(terms.len(), |at| terms[at].into(), &budget).unwrap()
+            );
+        }
+    }
 
     #[test]
     fn agrees_with_trying_every_shift_on_all_short_binary_sequences() {

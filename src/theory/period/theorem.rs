@@ -59,13 +59,13 @@ impl Theorem {
     }
 
     /// Tries to prove a period from the values of the heaps `0..values.len()` of a game that this theorem covers.
-    pub fn attempt<N: Copy + Into<u32>>(self, game: &TakeBreak, values: &[N], budget: &Budget) -> Result<Attempt> {
+    pub fn attempt<N: Copy + Eq + Into<u32>>(self, game: &TakeBreak, values: &[N], budget: &Budget) -> Result<Attempt> {
         let known = values.len();
         if self == Self::AllBut {
             let proved = prove_all_but(game, values, budget)?;
             return Ok(proved.map_or(Attempt::TryAgainAt(known + known / 4 + 8), Attempt::Proved));
         }
-        let found = recurrence::longest(known, |heap| values[heap].into().into(), budget)?;
+        let found = recurrence::longest_in(values, budget)?;
         let (preperiod, period) = found.map_or((known, 1), |found| (found.preperiod, found.period));
         let needed = values_needed(game, preperiod, period);
         if let Some(found) = found.filter(|_| needed <= known) {

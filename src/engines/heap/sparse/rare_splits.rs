@@ -1,205 +1,309 @@
-//! All the common values that splits reach, which are those of the splits with exactly one rare part.
+//! The least common value that no option has. Splits reach a common value when exactly one part is rare.
 //!
-//! Each common heap is a set of ranks with one member. The sets of consecutive heaps lie side by side, so one run of
-//! loads pairs a rare heap with the other parts of a whole strip of totals. Each word of the sets is a plane of its
-//! own, and a strip of a higher plane is worked out only if some heap's mex gets that far.
+//! The ranks of consecutive heaps lie side by side, so one run of loads and shifts pairs a rare heap with the other
+//! parts of a whole strip of totals. That gives one word of their sets of ranks. A higher word is worked out only if
+//! some heap's mex gets that far.
 
+use std::ops::Range;
+
+use super::moves::Moves;
 use crate::budget::Budget;
 use crate::diagnostic::Result;
-use crate::engines::heap::bits;
 use crate::engines::heap::histogram::SparseSpace;
-use crate::engines::heap::values::{Nimber, pad};
+use crate::engines::heap::values::Nimber;
 use crate::engines::vectors::Vectors;
-use crate::theory::take_break::Leaves;
 
 /// Totals in a strip: as many words as stay in vector registers. Strips start at multiples of this.
-const STRIP: usize = 32;
+pub const STRIP: usize = 32;
 
-type Strip = [u64; STRIP];
+pub type Strip = [u32; STRIP];
+
+/// Heaps whose sets of 64 ranks fill one vector.
+const GROUP: usize = 4;
+
+/// The ranks in a word.
+const RANKS: usize = u32::BITS as usize;
+
+/// What stands for the rank of a heap that is rare, empty or still to come. No XOR brings it into a word.
+const NO_RANK: u32 = 1 << 20;
 
 /// Heaps that are no longer needed are dropped once there are this many.
 const STALE_HEAPS: usize = 1 << 11;
 
-/// The rare heaps whose values have one rank.
-struct Group {
-    rank: usize,
-    heaps: Vec<usize>,
-}
+/// For so many heaps after one that has needed the second word, that is worked out in advance.
+const WIDE_HEAPS: usize = 2 * STRIP;
 
-/// One word of every set of ranks.
-struct Plane {
-    /// For the heaps that are kept. It is empty for a rare heap, and for one still to come.
-    heaps: Vec<u64>,
-    /// A ring that has the ranks of the splits of the latest totals.
-    totals: Vec<u64>,
-    /// The end of the last strip in the ring.
-    totals_end: usize,
+/// One word of the ranks that the splits of the latest totals reach.
+struct Word {
+    /// A ring, and then its first strip once more.
+    totals: Vec<u32>,
+    /// The end of the last strip in the ring. Only that strip may lack splits: those with a part within it.
+    end: usize,
 }
 
 pub struct RareSplits {
     space: SparseSpace,
+    pub vectors: Vectors,
     /// The most that a move removes.
     reach: usize,
-    planes: Vec<Plane>,
-    /// Added to a heap, with wrapping, this gives its place in a plane. Planes may start before heap 0.
+    split_amounts: Vec<usize>,
+    /// The amounts that leave one heap whose value is of the same kind for both heaps, and those where it is not.
+    takes: Vec<usize>,
+    crossing_takes: Vec<usize>,
+    /// Each rare heap and its rank, ascending, and how many of them are below [`STRIP`].
+    rare: Vec<(u32, u32)>,
+    small: usize,
+    /// For the heaps that are kept.
+    ranks: Vec<u32>,
+    /// Added to a heap, with wrapping, this gives its place in `ranks`, which may start before heap 0.
     origin: usize,
-    last_rare: usize,
-    rare_count: usize,
-    vectors: Vectors,
-    /// In Gray code order, so that neighbours' ranks differ in few bits.
-    groups: Vec<Group>,
-    /// For each rank, an empty strip and then what a common heap of that rank adds to the lowest plane of the totals
-    /// from its own on. Those are the splits that a strip is too early to know about.
-    ripples: Vec<[u64; 2 * STRIP]>,
+    words: Vec<Word>,
+    /// For each rank and each distance, the lowest 64 ranks that a common heap does not give to the heap so far
+    /// above it.
+    /// Those are the options that a strip is too early to know about.
+    ripples: Vec<[u64; STRIP]>,
+    wide_until: usize,
+    /// The higher words for the heaps of one guess.
+    higher: Vec<Strip>,
 }
 
 impl RareSplits {
-    /// For values below `bound`, in a game whose moves remove at most `reach`.
-    pub fn new<N: Nimber>(space: SparseSpace, bound: usize, reach: usize, values: &[N], vectors: Vectors) -> Self {
-        let (words, ring) = (bound.div_ceil(128), (reach + 2 * STRIP).next_power_of_two());
-        let planes = (0..words).map(|_| Plane { heaps: Vec::new(), totals: vec![0; ring], totals_end: 0 }).collect();
-        let ripples = vec![[0; 2 * STRIP]; 64 * words];
-        let mut splits =
-            Self { space, reach, planes, origin: 0, last_rare: 0, rare_count: 0, vectors, groups: Vec::new(), ripples };
-        space.rare_heaps(values).for_each(|heap| splits.add_rare(&values[..=heap]));
-        splits
-    }
-
-    /// Words in a set of ranks.
-    #[inline(always)]
-    pub fn words(&self) -> usize {
-        self.planes.len()
+    /// For values below `bound`, and for more heaps than a strip has.
+    pub fn new<N: Nimber>(space: SparseSpace, bound: usize, moves: &Moves, values: &[N], vectors: Vectors) -> Self {
+        let rare = space.rare_heaps(values).map(|heap| (heap as u32, space.rank(values[heap].index()) as u32));
+        let rare: Vec<_> = rare.collect();
+        let small = rare.partition_point(|&(heap, _)| (heap as usize) < STRIP);
+        let split_amounts: Vec<_> = moves.splits.iter().map(|&(amount, _)| amount).collect();
+        let (crossing_takes, takes): (Vec<_>, Vec<_>) =
+            moves.takes.iter().partition(|&&amount| space.alternates && amount % 2 == 1);
+        // A rank may be just past the words, when a value outgrows them.
+        let mut ripples = vec![[u64::MAX; STRIP]; bound.max(128)];
+        let splits = split_amounts
+            .iter()
+            .flat_map(|amount| rare[..small].iter().map(move |&(part, rank)| (amount + part as usize, rank as usize)));
+        for (distance, rank) in splits.chain(takes.iter().map(|&amount| (amount, 0))).filter(|near| near.0 < STRIP) {
+            (0..64).for_each(|reached| ripples[rank ^ reached][distance] &= !(1 << reached));
+        }
+        let ring = (moves.reach + 2 * STRIP).next_power_of_two();
+        let words = (0..bound.div_ceil(2 * RANKS)).map(|_| Word { totals: vec![0; ring + STRIP], end: 0 }).collect();
+        let (ranks, origin, wide_until, higher) = Default::default();
+        Self {
+            space,
+            vectors,
+            reach: moves.reach,
+            split_amounts,
+            takes,
+            crossing_takes,
+            rare,
+            small,
+            ranks,
+            origin,
+            words,
+            ripples,
+            wide_until,
+            higher,
+        }
     }
 
     /// Records that the last of `values` is rare.
     pub fn add_rare<N: Nimber>(&mut self, values: &[N]) {
         let heap = values.len() - 1;
-        let rank = self.space.rank(values[heap].index());
-        let order = |rank: usize| ((0..6).fold(0, |place, shift| place ^ (rank % 64) >> shift), rank);
-        let at = self.groups.binary_search_by_key(&order(rank), |group| order(group.rank)).unwrap_or_else(|at| {
-            self.groups.insert(at, Group { rank, heaps: Vec::new() });
-            at
-        });
-        self.groups[at].heaps.push(heap);
-        self.last_rare = heap;
-        self.rare_count += 1;
-        if heap < STRIP {
-            (0..64).for_each(|other| self.ripples[rank ^ other][STRIP + heap] = 1 << other);
-        }
-        for part in
-            (1..(STRIP - heap % STRIP).min(heap)).filter(|&part| self.space.is_common(part, values[part].index()))
-        {
-            let reached = rank ^ self.space.rank(values[part].index());
-            let plane = &mut self.planes[reached / 64];
-            if plane.totals_end > heap {
-                let ring = plane.totals.len();
-                plane.totals[(heap + part) % ring] |= 1 << (reached % 64);
-            }
-        }
+        self.rare.push((heap as u32, self.space.rank(values[heap].index()) as u32));
     }
 
-    /// Records a common heap, and adds its splits to the later totals of its strip.
+    /// The rare heaps so far, and the last of them.
+    pub fn rare_heaps(&self) -> (usize, usize) {
+        (self.rare.len(), self.rare.last().map_or(0, |&(heap, _)| heap as usize))
+    }
+
+    /// Records the ranks of common heaps from `first` on.
     #[inline(always)]
-    pub fn add_common(&mut self, heap: usize, rank: usize) {
-        self.planes[rank / 64].heaps[heap.wrapping_add(self.origin)] = 1 << (rank % 64);
-        for (word, plane) in self.planes.iter_mut().enumerate() {
-            if plane.totals_end <= heap {
-                break;
-            }
-            let ripple = &self.ripples[rank ^ (64 * word)][STRIP - heap % STRIP..][..STRIP];
-            let (halves, ripple) = (plane.strip_mut(heap).as_chunks_mut::<{ STRIP / 2 }>().0, ripple.as_chunks().0);
-            if heap % STRIP < STRIP / 2 {
-                unite(&mut halves[0], ripple[0]);
-            }
-            unite(&mut halves[1], ripple[1]);
-        }
+    pub fn add_common(&mut self, first: usize, ranks: &[u32]) {
+        self.ranks[first.wrapping_add(self.origin)..][..ranks.len()].copy_from_slice(ranks);
     }
 
-    /// Makes sure that the planes have the heaps that the totals from `values.len()` to `end` read and write.
-    pub fn prepare<N: Nimber>(&mut self, values: &[N], end: usize, budget: &Budget) -> Result<()> {
-        let span = self.last_rare + self.reach + STRIP;
-        // The place that the earliest heap that is needed has now.
-        let stale = values.len().wrapping_sub(span).wrapping_add(self.origin) as isize;
-        let rebuild = stale < 0 || self.planes[0].heaps.is_empty();
-        if rebuild {
-            // Any rare heap that is still to come needs the heaps back to the start, so room is left for that.
-            let margin = if span > values.len() / 2 { values.len() + self.reach + STRIP } else { span };
-            self.origin = margin.wrapping_sub(values.len());
-            self.planes.iter_mut().for_each(|plane| plane.heaps.clear());
-        } else if stale as usize > (span + self.reach + STRIP).max(STALE_HEAPS) {
-            self.origin = self.origin.wrapping_sub(stale as usize);
-            self.planes.iter_mut().for_each(|plane| drop(plane.heaps.drain(..stale as usize)));
+    /// Forgets all common heaps, as some were guessed wrongly.
+    pub fn forget_common(&mut self) {
+        self.ranks.clear();
+        self.words.iter_mut().for_each(|word| word.end = 0);
+    }
+
+    /// How far back from a heap its guess reads.
+    fn span(&self) -> usize {
+        self.rare_heaps().1 + self.reach + STRIP
+    }
+
+    /// The place that the earliest heap which the guess for `heap` reads has now.
+    fn earliest_place(&self, heap: usize) -> isize {
+        heap.wrapping_sub(self.span()).wrapping_add(self.origin) as isize
+    }
+
+    /// Makes sure that `ranks` has the heaps before the next one.
+    pub fn look_back<N: Nimber>(&mut self, values: &[N], budget: &Budget) -> Result<()> {
+        if self.earliest_place(values.len()) >= 0 && !self.ranks.is_empty() {
+            return Ok(());
         }
-        for plane in &mut self.planes {
-            pad(&mut plane.heaps, end.wrapping_add(self.origin) + STRIP, budget)?;
-        }
-        if rebuild {
-            let first = (-(self.origin as isize)).max(1) as usize;
-            for heap in (first..values.len()).filter(|&heap| self.space.is_common(heap, values[heap].index())) {
-                let rank = self.space.rank(values[heap].index());
-                self.planes[rank / 64].heaps[heap.wrapping_add(self.origin)] = 1 << (rank % 64);
-            }
-        }
+        // Any rare heap that is still to come needs the heaps back to the start, so room is left for that.
+        let margin = if self.span() > values.len() / 2 { values.len() + self.reach + STRIP } else { self.span() };
+        budget.require_room_if_large((2 * margin).saturating_sub(self.ranks.len()) * size_of::<u32>())?;
+        self.origin = margin.wrapping_sub(values.len());
+        let first = values.len().saturating_sub(margin).max(1);
+        let rank = |(heap, value): (usize, &N)| match self.space.is_common(heap, value.index()) {
+            true => self.space.rank(value.index()) as u32,
+            false => NO_RANK,
+        };
+        self.ranks.clear();
+        self.ranks.resize(first.wrapping_add(self.origin), NO_RANK);
+        self.ranks.extend((first..).zip(&values[first..]).map(rank));
         Ok(())
     }
 
-    /// One word of the ranks of the common values that `splits` of `heap` reach. All lower words have been asked for.
-    #[inline(always)]
-    pub fn reached(&mut self, word: usize, heap: usize, splits: &[(usize, Leaves)], budget: &Budget) -> Result<u64> {
-        while self.planes[word].totals_end <= heap {
-            let first = self.planes[word].totals_end.max((heap - self.reach) / STRIP * STRIP);
-            budget.spend((STRIP + self.rare_count / 4) as u64)?;
-            let mut strip = [0; STRIP];
-            self.vectors.run(
-                #[inline(always)]
-                || self.fill_strip(&mut strip, word, first),
-            );
-            *self.planes[word].strip_mut(first) = strip;
-            self.planes[word].totals_end = first + STRIP;
+    /// Makes room for the heaps from the next one to `end`.
+    pub fn make_room(&mut self, Range { start, end }: Range<usize>) {
+        let stale = self.earliest_place(start) as usize;
+        if stale > (self.span() + self.reach + STRIP).max(STALE_HEAPS) {
+            self.origin = self.origin.wrapping_sub(stale);
+            self.ranks.drain(..stale);
         }
-        let totals = &self.planes[word].totals;
-        let mut reached = 0;
-        for (amount, _) in splits {
-            reached |= totals[(heap - amount) & (totals.len() - 1)];
-        }
-        Ok(reached)
+        self.ranks.resize(self.ranks.len().max(end.wrapping_add(self.origin) + STRIP), NO_RANK);
     }
 
-    /// One word of the strip from the total `first`, as far as the heaps so far decide it.
+    /// For the next heap, `first`, and those after it to the end of its strip, the rank of the least common value that
+    /// no option has. Each is right if the heaps before it do have those values.
     #[inline(always)]
-    fn fill_strip(&self, strip: &mut Strip, word: usize, first: usize) {
-        let here = first.wrapping_add(self.origin);
-        // Rather than XOR each group's sets with its rank, keep the union XORed with the rank of the current group.
-        let (mut union, mut applied) = ([0; STRIP], 0);
-        for group in &self.groups {
-            bits::xor_within_words(&mut union, applied ^ (group.rank % 64));
-            applied = group.rank % 64;
-            let others = &self.planes[word ^ (group.rank / 64)].heaps[..here + STRIP];
-            for heap in &group.heaps {
-                let others: &Strip =
-                    others[..others.len() - heap].last_chunk().expect("`prepare` has kept these heaps");
-                for total in 0..STRIP {
-                    union[total] |= others[total];
+    pub fn guess(&mut self, first: usize) -> Strip {
+        let count = STRIP - first % STRIP;
+        let ready = if first < self.wide_until && self.words.len() > 1 { 2 } else { 1 };
+        let mut missing = [u64::MAX; STRIP];
+        for word in 0..ready {
+            let reached = self.reached(word, first);
+            for (missing, &reached) in std::hint::black_box(&mut missing[..]).iter_mut().zip(&reached) {
+                *missing ^= u64::from(reached) << (RANKS * word);
+            }
+        }
+        self.higher.clear();
+        let (all, mut ranks) = (std::mem::take(&mut self.ripples), [0; STRIP]);
+        // The ripples of the last two groups reach a heap as scalars, which are the quicker to follow one another.
+        let mut ripples = [&[u64::MAX; STRIP]; 2 * GROUP];
+        for start in (0..STRIP).step_by(GROUP).take_while(|&start| start < count) {
+            for lane in 0..GROUP {
+                let mut set = missing[start + lane];
+                for (earlier, ripple) in ripples[..GROUP + lane].iter().enumerate() {
+                    set &= ripple[GROUP + lane - earlier];
+                }
+                let mut rank = set.trailing_zeros() as usize;
+                if rank >= RANKS * ready && start + lane < count {
+                    rank = self.least_missing_from(ready, first, &ranks[..start + lane], &all);
+                }
+                (ranks[start + lane], ripples[GROUP + lane]) = (rank as u32, &all[rank]);
+            }
+            let [.., a, b, c, d] = ripples;
+            for (group, distance) in
+                missing[start..].as_chunks_mut::<GROUP>().0.iter_mut().zip((0..STRIP).step_by(GROUP)).skip(2)
+            {
+                let part = |ripple: &[u64; STRIP], lane| {
+                    *ripple[distance - lane..].first_chunk::<GROUP>().expect("it is within a strip")
+                };
+                let parts = [part(a, 0), part(b, 1), part(c, 2), part(d, 3)];
+                *group = std::array::from_fn(|lane| {
+                    group[lane] & parts[0][lane] & parts[1][lane] & parts[2][lane] & parts[3][lane]
+                });
+            }
+            ripples[..GROUP].copy_from_slice(&[a, b, c, d]);
+        }
+        self.ripples = all;
+        ranks
+    }
+
+    /// The least missing rank of the heap that follows the `earlier` ones from `first`, if its first words are full.
+    #[cold]
+    #[inline(never)]
+    fn least_missing_from(&mut self, full: usize, first: usize, earlier: &[u32], ripples: &[[u64; STRIP]]) -> usize {
+        self.wide_until = first + WIDE_HEAPS;
+        for word in full..self.words.len() {
+            if self.higher.len() == word - full {
+                let reached = self.vectors.run(
+                    #[inline(always)]
+                    || self.reached(word, first),
+                );
+                self.higher.push(reached);
+            }
+            let mut spared = u64::MAX;
+            for (distance, &rank) in (1..STRIP).zip(earlier.iter().rev()) {
+                spared &= ripples[rank as usize ^ (word / 2 * 64)][distance];
+            }
+            let missing = !self.higher[word - full][earlier.len()] & (spared >> (word % 2 * RANKS)) as u32;
+            if missing != 0 {
+                return RANKS * word + missing.trailing_zeros() as usize;
+            }
+        }
+        RANKS * self.words.len()
+    }
+
+    /// One word of the ranks of the options of the heaps from `first` on, as far as the heaps before `first` decide.
+    #[inline(always)]
+    fn reached(&mut self, word: usize, first: usize) -> Strip {
+        let (needed, end) = ((first - self.reach) / STRIP * STRIP, self.words[word].end);
+        let (base, ring) = ((RANKS * word) as u32, self.words[word].totals.len() - STRIP);
+        let mut total = if end > needed { end - STRIP } else { needed };
+        while total <= first {
+            let (place, mut strip) = (total & (ring - 1), [0; STRIP]);
+            let others = &self.ranks[..total.wrapping_add(self.origin) + STRIP];
+            if total < end {
+                strip.copy_from_slice(&self.words[word].totals[place..][..STRIP]);
+                let within = self.rare.iter().rev().take_while(|&&(heap, _)| heap as usize >= total).count();
+                add_splits(&mut strip, others, &self.rare[..self.small], base);
+                add_splits(&mut strip, others, &self.rare[self.rare.len() - within..], base);
+            } else {
+                add_splits(&mut strip, others, &self.rare, base);
+            }
+            let Word { totals, end } = &mut self.words[word];
+            totals[place..][..STRIP].copy_from_slice(&strip);
+            if place == 0 {
+                totals[ring..][..STRIP].copy_from_slice(&strip);
+            }
+            total += STRIP;
+            *end = total;
+        }
+        let mut reached = [0; STRIP];
+        for amount in &self.split_amounts {
+            let totals = &self.words[word].totals[(first - amount) & (ring - 1)..][..STRIP];
+            // With the length hidden the compiler makes a vector loop. Knowing it, it unrolls the loop into scalar code.
+            std::hint::black_box(&mut reached[..])
+                .iter_mut()
+                .zip(totals)
+                .for_each(|(reached, total)| *reached |= total);
+        }
+        for &amount in &self.takes {
+            add_splits(
+                &mut reached,
+                &self.ranks[..first.wrapping_add(self.origin) + STRIP],
+                &[(amount as u32, 0)],
+                base,
+            );
+        }
+        for &(heap, rank) in self.rare.iter().rev().take_while(|&&(heap, _)| heap as usize + self.reach >= first) {
+            for amount in &self.crossing_takes {
+                if let Some(reached) = reached.get_mut((heap as usize + amount).wrapping_sub(first)) {
+                    *reached |= 1u32.unbounded_shl(rank ^ base);
                 }
             }
         }
-        bits::xor_within_words(&mut union, applied);
-        *strip = union;
+        reached
     }
 }
 
-impl Plane {
-    #[inline(always)]
-    fn strip_mut(&mut self, total: usize) -> &mut Strip {
-        let first = total & (self.totals.len() - STRIP);
-        self.totals[first..].first_chunk_mut().expect("the ring is a whole number of strips")
-    }
-}
-
-/// No closure, so that it is sure to be inlined into code that has vector instructions.
+/// Adds to a strip the ranks from `base` on that each of `parts` gives. `others` ends with the strip's own heaps.
 #[inline(always)]
-fn unite(words: &mut [u64; STRIP / 2], more: [u64; STRIP / 2]) {
-    for (word, more) in words.iter_mut().zip(&more) {
-        *word |= more;
+fn add_splits(strip: &mut Strip, others: &[u32], parts: &[(u32, u32)], base: u32) {
+    let mut union = *strip;
+    for &(part, rank) in parts {
+        let others: &Strip = others[..others.len() - part as usize].last_chunk().expect("`look_back` has kept these");
+        // The mask changes nothing, but keeps the compiler from spreading both XORs over the lanes.
+        let rank = (rank ^ base) & (NO_RANK - 1);
+        for lane in 0..STRIP {
+            union[lane] |= 1u32.unbounded_shl(others[lane] ^ rank);
+        }
     }
+    *strip = union;
 }

@@ -6,6 +6,7 @@
 use std::ops::Range;
 
 use super::moves::Moves;
+use super::rare_splits::STRIP;
 use crate::budget::Budget;
 use crate::diagnostic::Result;
 use crate::engines::heap::bits;
@@ -52,15 +53,21 @@ pub struct Witnesses {
     plans: Vec<Vec<Batch>>,
     /// For each of those values, the heaps of the block for which it is common or has a witness.
     settled: Vec<Heaps>,
-    /// For each heap of the block, a value below which every rare value has a witness.
-    pub first_doubt: [u16; BLOCK],
+    /// For each heap of the block, a value below which every rare value has a witness. There is room
+    /// to read a strip from any of them.
+    pub first_doubt: [u16; BLOCK + STRIP],
 }
 
 impl Witnesses {
     /// For values below `bound`.
     pub fn new(space: SparseSpace, bound: usize) -> Self {
         let (distances, plans, settled) = (Vec::new(), Vec::new(), Vec::new());
-        Self { space, bound, columns: Columns::default(), distances, plans, settled, first_doubt: [0; BLOCK] }
+        Self { space, bound, columns: Columns::default(), distances, plans, settled, first_doubt: [0; _] }
+    }
+
+    /// How many values are examined: about as many as occur.
+    pub fn values(&self) -> usize {
+        self.plans.len()
     }
 
     fn catch_up<N: Nimber>(&mut self, values: &[N], budget: &Budget) -> Result<()> {
