@@ -167,6 +167,11 @@ impl Budget {
         self.spent.get()
     }
 
+    /// What the allowance in force still grants.
+    pub fn steps_left(&self) -> u64 {
+        self.allowance_end.get().saturating_sub(self.spent())
+    }
+
     /// Fails if the question has been interrupted, or has used up its allowance, time or memory.
     #[cold]
     pub fn poll(&self) -> Result<()> {

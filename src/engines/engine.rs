@@ -6,6 +6,7 @@ use crate::decline::{Attempt, Decline, Reason, decline};
 use crate::diagnostic::Result;
 use crate::eval::{Machine, Narrowing, Oracle};
 use crate::program::Program;
+use crate::theory::Outcome;
 use crate::theory::period::ProvedPeriod;
 use crate::value::{GameId, Value};
 
@@ -48,6 +49,20 @@ impl Question {
     #[inline]
     pub fn value(self) -> Option<u32> {
         if let Self::Has(value) = self { Some(value) } else { None }
+    }
+}
+
+/// How long play lasts when the winner hurries and the loser delays: Steinhaus's remoteness.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Length {
+    /// An even number loses.
+    Moves(u32),
+    Draw,
+}
+
+impl Length {
+    pub fn outcome(self) -> Outcome {
+        if let Self::Moves(moves) = self { Outcome::decided(moves % 2 == 0) } else { Outcome::Draw }
     }
 }
 
@@ -126,6 +141,11 @@ pub trait Engine {
     /// Whether the value is this one.
     fn has_value(&mut self, arguments: &[Value], value: u32, context: &Context<'_>) -> Result<Option<bool>> {
         Ok(self.value(arguments, context)?.map(|found| found == Value::Int(value.into())))
+    }
+
+    /// Only an engine that was offered a game without splits for this purpose knows it.
+    fn length(&mut self, _arguments: &[Value], _: &Context<'_>) -> Result<Option<Length>> {
+        Ok(None)
     }
 
     /// The proved period that this part's value was read from; `None` if it was worked out.

@@ -1,6 +1,6 @@
 //! Lets an engine that knows only a few `nat`s take any game that has an integer form.
 
-use super::engine::{Context, Engine, Instance, Offer, Play, Saved, Work, if_checkpoints};
+use super::engine::{Context, Engine, Instance, Length, Offer, Play, Saved, Work, if_checkpoints};
 use crate::checkpoint::Entry;
 use crate::decline::{Attempt, Decline};
 use crate::diagnostic::Result;
@@ -96,6 +96,10 @@ impl Engine for Encoded {
     #[inline]
     fn value(&mut self, arguments: &[Value], context: &Context<'_>) -> Result<Option<Value>> {
         self.ask(arguments, context, |engine, integers, context| engine.value(integers, context))
+    }
+
+    fn length(&mut self, arguments: &[Value], context: &Context<'_>) -> Result<Option<Length>> {
+        self.ask(arguments, context, |engine, integers, context| engine.length(integers, context))
     }
 
     fn looks_ahead(&self) -> bool {

@@ -7,6 +7,7 @@
 //! the two against each other.
 
 use std::ffi::c_void;
+use std::sync::atomic::AtomicU32;
 use std::sync::{Arc, Mutex};
 
 use cranelift_codegen::ir::{self, AbiParam, types::I64};
@@ -47,18 +48,18 @@ impl Request {
 
 /// The engine's part in running its code.
 pub trait Service {
-    fn serve(&mut self, request: usize, memory: &mut Memory, table: &[u32]) -> Option<Stop>;
+    fn serve(&mut self, request: usize, memory: &mut Memory) -> Option<Stop>;
 }
 
 /// For code that asks for no service.
 impl Service for () {
-    fn serve(&mut self, _: usize, _: &mut Memory, _: &[u32]) -> Option<Stop> {
+    fn serve(&mut self, _: usize, _: &mut Memory) -> Option<Stop> {
         Some(Stop::Failed)
     }
 }
 
 /// Takes the memory, the table, the host and the function that serves it; gives a [`Stop::code`].
-type Entry = unsafe extern "C" fn(*mut i64, *mut u32, *mut c_void, Serve) -> i64;
+type Entry = unsafe extern "C" fn(*mut i64, *const AtomicU32, *mut c_void, Serve) -> i64;
 type Serve = unsafe extern "C" fn(*mut c_void, i64) -> i64;
 
 /// Instructions, which threads share.
@@ -189,7 +190,7 @@ impl Routine {
     #[inline(always)]
     pub unsafe fn run(
         &mut self,
-        table: &mut [u32],
+        table: &[AtomicU32],
         service: &mut dyn Service,
         runtime: &Runtime<'_>,
     ) -> Result<Option<Stop>> {
@@ -211,10 +212,13 @@ impl Worker {
 
     /// The same code with a copy of the memory. `None` if the code calls the evaluator, or the system refuses.
     pub fn copy(&self) -> Option<Self> {
-        if self.targets.iter().any(|target| matches!(target, Target::Call(_))) {
-            return None;
-        }
-        Some(Self { code: Arc::clone(&self.code), targets: self.targets.clone(), memory: self.memory.grown(0)? })
+        let memory = self.is_self_contained().then(|| self.memory.grown(0))??;
+        Some(Self { code: Arc::clone(&self.code), targets: self.targets.clone(), memory })
+    }
+
+    /// Whether the code never calls the evaluator.
+    pub fn is_self_contained(&self) -> bool {
+        self.targets.iter().all(|target| matches!(target, Target::Kernel(_)))
     }
 
     /// Runs the code once.
@@ -228,15 +232,15 @@ impl Worker {
     #[inline(always)]
     pub unsafe fn run(
         &mut self,
-        table: &mut [u32],
+        table: &[AtomicU32],
         service: &mut dyn Service,
         caller: &mut Caller<'_>,
     ) -> Result<Option<Stop>> {
-        let (memory, table) = (std::ptr::from_mut(&mut *self.memory), std::ptr::from_mut(table));
-        let mut host = Host { memory, table, targets: &self.targets, service, caller, error: None };
+        let memory = std::ptr::from_mut(&mut *self.memory);
+        let mut host = Host { memory, targets: &self.targets, service, caller, error: None };
         // SAFETY: see the top of the file, and the caller's promise. The module is alive, and all three pointers
         // outlive the call.
-        let code = unsafe { (self.code.entry)(memory.cast(), table.cast(), (&raw mut host).cast(), serve) };
+        let code = unsafe { (self.code.entry)(memory.cast(), table.as_ptr(), (&raw mut host).cast(), serve) };
         if let Some(error) = host.error {
             return Err(error);
         }
@@ -264,7 +268,6 @@ fn charge(memory: &mut Memory, budget: &Budget) -> Result<()> {
 
 struct Host<'a, 'c> {
     memory: *mut Memory,
-    table: *mut [u32],
     targets: &'a [Target],
     service: &'a mut dyn Service,
     caller: &'a mut Caller<'c>,
@@ -274,14 +277,14 @@ struct Host<'a, 'c> {
 #[allow(unsafe_code)]
 unsafe extern "C" fn serve(host: *mut c_void, request: i64) -> i64 {
     // SAFETY: the code hands back the pointer that `Worker::run` gave it, and waits for this call to return, so
-    // nothing else touches the host, the memory or the table.
-    let (host, memory, table) = unsafe {
+    // nothing else touches the host or the memory.
+    let (host, memory) = unsafe {
         let host = &mut *host.cast::<Host<'_, '_>>();
-        let (memory, table) = (&mut *host.memory, &*host.table);
-        (host, memory, table)
+        let memory = &mut *host.memory;
+        (host, memory)
     };
     let outcome = match request {
-        1.. => return host.service.serve(request as usize - 1, memory, table).map_or(0, Stop::code),
+        1.. => return host.service.serve(request as usize - 1, memory).map_or(0, Stop::code),
         0 => charge(memory, host.caller.budget()).map_err(Failure::Budget),
         _ => match (&host.targets[(-1 - request) as usize], &mut *host.caller) {
             (Target::Kernel(kernel), caller) => kernel.run(memory, caller.budget()),

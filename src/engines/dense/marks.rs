@@ -1,7 +1,7 @@
 //! Where the code and its services leave what they find out about one cell's options.
 
 use super::lanes::Bits;
-use super::table::{Line, MOST_AXES};
+use super::table::{Line, MOST_AXES, Table};
 use crate::jit::{Compiler, Memory};
 
 /// Unknown options that one run of the code reports.
@@ -22,6 +22,11 @@ pub struct FrameLayout {
     pub first_stamp: usize,
     pub stamp: usize,
     pub last_stamp: usize,
+    /// The array's bound on values.
+    pub bound: usize,
+    /// The index of the cell in hand, and its value, where a service finds that.
+    pub index: usize,
+    pub value: usize,
     /// How many moves the code has followed.
     pub moves: usize,
     /// How many unknown options to report before stopping.
@@ -39,7 +44,8 @@ impl FrameLayout {
     /// For options whose values are below `values`.
     pub fn allot(c: &mut Compiler<'_>, values: usize) -> Self {
         let [extents, strides, start, step] = [MOST_AXES + 1; 4].map(|words| c.allot(words));
-        let [first_stamp, stamp, last_stamp, moves, patience, seen] = [1; 6].map(|words| c.allot(words));
+        let [first_stamp, stamp, last_stamp, bound, index, value, moves, patience, seen] =
+            [1; 9].map(|words| c.allot(words));
         let (missing, stamps) = (c.allot(1 + MOST_MISSING), c.allot(values / 2 + 1));
         Self {
             extents,
@@ -49,6 +55,9 @@ impl FrameLayout {
             first_stamp,
             stamp,
             last_stamp,
+            bound,
+            index,
+            value,
             moves,
             patience,
             missing,
@@ -64,15 +73,19 @@ impl FrameLayout {
         self.values == NARROW
     }
 
-    /// Writes what runs of the code along `line` start from.
+    /// Writes what a run of the code along `line` starts from.
     #[inline]
-    pub fn prepare(&self, memory: &mut Memory, line: &Line, stride: usize, patience: usize) {
+    pub fn prepare(&self, memory: &mut Memory, line: &Line, table: &Table, patience: usize) {
         for axis in 0..MOST_AXES {
-            (memory[self.start + axis], memory[self.step + axis]) =
-                (line.start[axis] as i64, (axis == line.axis).into());
+            (memory[self.extents + axis], memory[self.strides + axis]) =
+                (table.extents[axis] as i64, table.strides[axis] as i64);
+            (memory[self.start + axis], memory[self.step + axis]) = (line.start[axis] as i64, 0);
         }
-        memory[self.step + MOST_AXES] = stride as i64;
+        let step = table.step(line) as i64;
+        memory[self.step + line.axis] = step.signum();
+        (memory[self.start + MOST_AXES], memory[self.step + MOST_AXES]) = (line.index as i64, step);
         (memory[self.patience], memory[self.missing]) = (patience.min(MOST_MISSING) as i64, 0);
+        memory[self.bound] = table.value_bound as i64;
     }
 
     #[inline]
@@ -95,7 +108,7 @@ impl FrameLayout {
 }
 
 /// A set of values, as bits.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Values {
     small: Bits,
     /// The words after those.

@@ -1,28 +1,41 @@
 //! The dense engine: for a game whose changing arguments are a few small numbers, an array of values.
 //!
-//! A cell is filled only when a query reaches it, so no order has to be proved, and queries may come in any order.
+//! A question fills the cells that it reaches, so no order has to be proved, and questions may come in any order. Once
+//! they have shown that a whole box of cells is needed, that is [swept](sweep).
 
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+mod cells;
 mod code;
+mod filler;
+mod forecast;
 mod lanes;
 mod marks;
+mod measure;
+mod mirrors;
+mod picks;
 mod rays;
+mod region;
 mod runs;
 mod sink;
+mod sweep;
 mod table;
 
-use std::rc::Rc;
-
-use code::{Code, Need, Settings};
-use table::{KNOWN, Line, Point, Table};
+use cells::KNOWN;
+use code::Code;
+use filler::{Filler, Need};
+use forecast::Forecast;
+use measure::{Measure, merit};
+use sweep::Sweeps;
+use table::{Line, Point, Table};
 
 use super::compiled::Backoff;
-use super::engine::Work;
-use super::engine::{Context, Engine, Instance, Offer};
+use super::engine::{Context, Engine, Instance, Length, Offer, Work};
 use super::integers::OverIntegers;
 use crate::builtins::BuiltinId;
 use crate::decline::{Attempt, Decline, Reason, decline};
 use crate::diagnostic::Result;
-use crate::program::{Expr, ExprKind, Game};
+use crate::program::{Expr, ExprKind};
 use crate::shape::Reach;
 use crate::value::Value;
 
@@ -35,12 +48,7 @@ const UNASKED_STEPS: u64 = 100_000;
 const CHEAP_CELLS: usize = 256;
 
 /// The unknown options that a first attempt at a cell reports. Each further attempt reports twice as many.
-const FIRST_PATIENCE: usize = 16;
-
-/// Going down from a query, each attempt at a cell earns so many cells that are filled unasked, in the cheaper order
-/// of the array. They are spent some hundreds at a time, after cells that lie side by side.
-const UNASKED_CELLS: usize = 3;
-const UNASKED_BATCH: usize = 256;
+const FIRST_PATIENCE: usize = 64;
 
 pub fn offer(instance: &Instance<'_>, context: &Context<'_>) -> Offer {
     let games = Reach::of(context.program(), instance.game).games;
@@ -50,19 +58,25 @@ pub fn offer(instance: &Instance<'_>, context: &Context<'_>) -> Offer {
             .at(&line.span)
             .into());
     }
-    OverIntegers { most: table::MOST_AXES, offer: offer_integers }.offer(instance, context)
+    let offer = |instance: &Instance<'_>, context: &Context<'_>| offer_integers(instance, Measure::Value, context);
+    OverIntegers { most: table::MOST_AXES, offer }.offer(instance, context)
 }
 
-fn offer_integers(instance: &Instance<'_>, context: &Context<'_>) -> Offer {
+/// For the remoteness of a game whose moves never split.
+pub fn offer_lengths(instance: &Instance<'_>, context: &Context<'_>) -> Offer {
+    let offer = |instance: &Instance<'_>, context: &Context<'_>| offer_integers(instance, Measure::Remoteness, context);
+    OverIntegers { most: table::MOST_AXES, offer }.offer(instance, context)
+}
+
+fn offer_integers(instance: &Instance<'_>, measure: Measure, context: &Context<'_>) -> Offer {
     let game = context.program().games[instance.game.index()].clone();
     let table = locate(instance.arguments).and_then(|point| Table::around(&point[..game.arity], context.budget));
     let Some(table) = table else {
         return decline(Reason::TooLarge, "its arguments are too large for an array");
     };
-    let mut settings = Settings::new(instance.play);
-    let code = Code::compile(&game, &mut settings, &table, context)?;
-    let (stack, backoff, work) = Default::default();
-    Ok(Box::new(Dense { game, settings, code, table, stack, backoff, work, cheap: true, obstacle: None }))
+    let code = Code::compile(game, instance.play, measure, context)?;
+    let (stack, forecast, sweeps, backoff) = Default::default();
+    Ok(Box::new(Dense { measure, code, table, stack, forecast, sweeps, backoff, cheap: true, obstacle: None }))
 }
 
 /// The integers of a part as a point of the array.
@@ -92,13 +106,13 @@ struct Wanted {
 }
 
 struct Dense {
-    game: Rc<Game>,
-    settings: Settings,
+    measure: Measure,
     code: Code,
     table: Table,
     stack: Vec<Wanted>,
+    forecast: Forecast,
+    sweeps: Sweeps,
     backoff: Backoff,
-    work: Work,
     cheap: bool,
     /// What last made it decline a query.
     obstacle: Option<Decline>,
@@ -107,10 +121,11 @@ struct Dense {
 impl Engine for Dense {
     #[inline]
     fn value(&mut self, arguments: &[Value], context: &Context<'_>) -> Result<Option<Value>> {
-        let Some(point) = locate(arguments) else { return Ok(None) };
-        let cell = self.table.index(&point).map_or(0, |index| self.table.cells[index]);
-        let value = if cell >= KNOWN { Some(cell - KNOWN) } else { self.work_out(&point, context)? };
-        Ok(value.map(|value| Value::Int(value.into())))
+        Ok(self.cell(arguments, Measure::Value, context)?.map(|value| Value::Int(value.into())))
+    }
+
+    fn length(&mut self, arguments: &[Value], context: &Context<'_>) -> Result<Option<Length>> {
+        Ok(self.cell(arguments, Measure::Remoteness, context)?.map(|cell| Length::Moves(merit(cell))))
     }
 
     fn looks_ahead(&self) -> bool {
@@ -125,24 +140,31 @@ impl Engine for Dense {
         values: &mut Vec<u32>,
         context: &Context<'_>,
     ) -> Result<()> {
-        let Some(point) = locate(arguments) else {
-            return Ok(());
-        };
-        let Some(index) = self.table.index(&point) else { return Ok(()) };
-        let line = self.line_after(point, index, axis, count);
-        let finished = self.fill_unasked(line, context)?;
-        let (cells, stride, before) = (&self.table.cells[..], self.table.strides[axis], values.len());
-        values.extend((1..line.count + 1).map(|step| cells[index + step * stride] ^ KNOWN));
-        let known = values[before..].iter().take_while(|&&value| value < KNOWN).count();
-        values.truncate(before + known);
-        self.cheap = finished || values.len() >= CHEAP_CELLS;
+        let Some(start) = locate(arguments) else { return Ok(()) };
+        let Some(index) = self.table.index(&start) else { return Ok(()) };
+        let count = (count + 1).min(self.table.extents[axis] - start[axis]);
+        let mut line = self.table.rest(Line { start, index, axis, falling: false, count }, 1);
+        line = self.read(line, values);
+        self.cheap = true;
+        if line.count > 0 {
+            let mut rest = line;
+            self.forecast.note_question();
+            let finished = context.budget.within(UNASKED_STEPS, || self.attempt(&mut rest, 1, context))?.is_some();
+            if let Err(unanswered) = self.sweep_if_due(&start, context) {
+                unanswered.declined()?;
+            }
+            self.read(line, values);
+            self.cheap = finished || values.len() >= CHEAP_CELLS;
+        }
         Ok(())
     }
 
     fn reason(&self) -> String {
-        let names: Vec<_> = self.game.parameters().iter().map(|parameter| format!("`{}`", parameter.name)).collect();
-        let mut reason = format!("an array over {}, filled by machine code", names.join(", "));
-        reason.extend(self.code.methods().map(|method| format!(", {method}")));
+        let parameters = self.code.game().parameters();
+        let names: Vec<_> = parameters.iter().map(|parameter| format!("`{}`", parameter.name)).collect();
+        let of = if self.measure == Measure::Remoteness { " of remoteness" } else { "" };
+        let mut reason = format!("an array{of} over {}, filled by machine code", names.join(", "));
+        reason.extend(self.code.fillers[0].methods().map(|method| format!(", {method}")));
         reason
     }
 
@@ -151,15 +173,31 @@ impl Engine for Dense {
     }
 
     fn work(&self) -> Work {
-        self.work
+        self.code.work()
     }
 }
 
 impl Dense {
+    /// What the cell of a part holds, if the array is of this measure.
+    #[inline]
+    fn cell(&mut self, arguments: &[Value], measure: Measure, context: &Context<'_>) -> Result<Option<u32>> {
+        let Some(point) = locate(arguments).filter(|_| measure == self.measure) else { return Ok(None) };
+        let cell = self.table.index(&point).map_or(0, |index| self.table.cells.get(index));
+        if cell >= KNOWN { Ok(Some(cell - KNOWN)) } else { self.work_out(&point, context) }
+    }
+
+    /// Appends the values along `line` up to the first cell without one, and gives the rest of the line.
+    fn read(&self, line: Line, values: &mut Vec<u32>) -> Line {
+        let (cells, stride, before) = (&self.table.cells, self.table.strides[line.axis], values.len());
+        values.extend((0..line.count).map_while(|step| cells.get(line.index + step * stride).checked_sub(KNOWN)));
+        self.table.rest(line, values.len() - before)
+    }
+
     fn work_out(&mut self, point: &Point, context: &Context<'_>) -> Result<Option<u32>> {
         if self.table.is_sparse() || !self.backoff.allows_attempt() {
             return Ok(None);
         }
+        self.forecast.note_question();
         match self.fill_and_adapt(point, context) {
             Ok(value) => Ok(Some(value)),
             Err(unanswered) => {
@@ -172,102 +210,82 @@ impl Dense {
 
     fn fill_and_adapt(&mut self, point: &Point, context: &Context<'_>) -> Attempt<u32> {
         loop {
-            let need = match self.table.index(point) {
-                None => Need::Cell(*point),
+            let outside = match self.table.index(point) {
+                None => *point,
                 Some(index) => match self.fill(index, point, context)? {
-                    None => return Ok(self.table.cells[index] - KNOWN),
-                    Some(need) => need,
+                    None => return Ok(self.table.cells.get(index) - KNOWN),
+                    Some(outside) => outside,
                 },
             };
-            self.overcome(need, context)?;
+            let Some(table) = self.table.grown(&outside, context.budget)? else {
+                return decline(Reason::TooLarge, "an argument is too large for an array");
+            };
+            self.table = table;
+            self.code.fillers.iter_mut().filter_map(Filler::reads).for_each(|reads| *reads = Default::default());
         }
     }
 
-    /// In the usual order of queries all options are known, and one run of the code is enough.
-    fn fill(&mut self, index: usize, point: &Point, context: &Context<'_>) -> Attempt<Option<Need>> {
+    /// Fills the cell, or gives a point that the array must hold for that.
+    fn fill(&mut self, index: usize, goal: &Point, context: &Context<'_>) -> Attempt<Option<Point>> {
         self.stack.push(Wanted { index: index as u32, attempts: 0 });
-        let need = self.descend(point[self.table.axes - 1], context);
-        for wanted in self.stack.drain(..) {
-            let cell = &mut self.table.cells[wanted.index as usize];
-            if *cell == WAITING {
-                *cell = 0;
-            }
+        let outside = self.descend(goal, context);
+        for wanted in self.stack.drain(..).filter(|wanted| self.table.cells.get(wanted.index as usize) == WAITING) {
+            self.table.cells.set(wanted.index as usize, 0);
         }
         self.stack.shrink_to(1 << 16);
-        need
+        outside
     }
 
-    /// Fills the cells on the stack, and first those that they need. `edge` is the query's last coordinate.
-    fn descend(&mut self, edge: usize, context: &Context<'_>) -> Attempt<Option<Need>> {
-        let (axis, mut credit) = (self.table.axes - 1, 0);
+    /// Fills the cells on the stack, and first those that they need. In the usual order of questions all options are
+    /// known, and one run of the code is enough.
+    fn descend(&mut self, goal: &Point, context: &Context<'_>) -> Attempt<Option<Point>> {
         while let Some(&Wanted { index, attempts }) = self.stack.last() {
             let (index, top) = (index as usize, self.stack.len() - 1);
-            if self.table.cells[index] >= KNOWN {
+            if self.table.cells.is_known(index) {
                 self.stack.pop();
                 continue;
             }
             let (start, patience) = (self.table.point(index), FIRST_PATIENCE << attempts.min(20));
-            let cell = Line { start, index, axis, count: 1 };
-            credit += UNASKED_CELLS;
-            match self.code.fill(cell, patience, &mut self.table, &mut self.work, context)? {
+            match self.attempt(&mut Line { start, index, axis: 0, falling: false, count: 1 }, patience, context)? {
                 None if self.table.is_sparse() => return decline(Reason::NoGain, "its positions lie far apart"),
-                None if credit >= UNASKED_BATCH && start[axis] < edge && self.table.ends_streak(index) => {
-                    let (line, before) =
-                        (self.line_after(start, index, axis, credit.min(edge - start[axis])), self.table.filled);
-                    self.fill_unasked(line, context)?;
-                    credit = credit.saturating_sub(self.table.filled - before + 8 * UNASKED_CELLS);
-                }
-                None => {}
+                None => self.sweep_if_due(goal, context)?,
                 Some(Need::Options) => {
-                    self.table.cells[index] = WAITING;
+                    self.table.cells.set(index, WAITING);
                     self.stack[top].attempts += 1;
-                    let missing = self.code.missing();
-                    if missing.iter().any(|&option| self.table.cells[option as usize] == WAITING) {
+                    let missing = self.code.fillers[0].missing();
+                    if missing.iter().any(|&option| self.table.cells.get(option as usize) == WAITING) {
                         return decline(Reason::Cycle, "it met a cycle");
                     }
                     if self.stack.capacity() - self.stack.len() < missing.len() {
                         context.budget.reserve(size_of_val(self.stack.as_slice()))?;
                     }
+                    self.forecast.note_moves(&start, missing, &self.table);
                     // The earliest cell goes first, as it mostly needs the fewest others.
                     missing.sort_unstable();
                     self.stack.extend(missing.iter().rev().map(|&index| Wanted { index: index as u32, attempts: 0 }));
                 }
-                need => return Ok(need),
+                Some(Need::Cell(outside)) => return Ok(Some(outside)),
+                Some(need) => self.code.overcome(need, &mut self.table, context)?,
             }
         }
         Ok(None)
     }
 
-    /// At most `count` cells after the given one.
-    fn line_after(&self, mut start: Point, index: usize, axis: usize, count: usize) -> Line {
-        start[axis] += 1;
-        let count = count.min(self.table.extents[axis] - start[axis]);
-        Line { start, index: index + self.table.strides[axis], axis, count }
+    /// Fills cells that questions need, up to the first that is any trouble.
+    #[inline]
+    fn attempt(&mut self, line: &mut Line, patience: usize, context: &Context<'_>) -> Result<Option<Need>> {
+        let (whole, before) = (*line, context.budget.spent());
+        let need = self.code.fill(line, patience, &mut self.table, context);
+        self.forecast.note_attempt(whole, *line, context.budget.spent() - before, &self.table);
+        need
     }
 
-    /// Fills cells up to the first that is any trouble. Says whether the steps for that were enough.
-    fn fill_unasked(&mut self, line: Line, context: &Context<'_>) -> Result<bool> {
-        let fill = || self.code.fill(line, 1, &mut self.table, &mut self.work, context);
-        Ok(context.budget.within(UNASKED_STEPS, fill)?.is_some())
-    }
-
-    /// Prepares to try again, or says why there is no use in it.
-    #[cold]
-    fn overcome(&mut self, need: Need, context: &Context<'_>) -> Attempt {
-        match need {
-            Need::MoreRays(_) if self.code.grow_rays(context.budget) => {}
-            Need::Cell(point) => {
-                let Some(table) = self.table.grown(&point, context.budget)? else {
-                    return decline(Reason::TooLarge, "an argument is too large for an array");
-                };
-                self.table = table;
-                self.code.adopt(&self.table);
-            }
-            _ if !self.settings.overcome(need) => {
-                return decline(Reason::Fault, "it met an error, an overflow or a negative argument");
-            }
-            _ => self.code = Code::compile(&self.game, &mut self.settings, &self.table, context)?,
-        }
+    #[inline]
+    fn sweep_if_due(&mut self, goal: &Point, context: &Context<'_>) -> Attempt {
+        let Some(prospect) = self.forecast.prospect(goal, &self.table) else { return Ok(()) };
+        let is_allowed = prospect.steps < context.budget.steps_left() / 2;
+        let is_finished = is_allowed && self.sweeps.run(&prospect, &mut self.code, &mut self.table, context)?;
+        self.forecast.note_sweep(&prospect, is_finished);
         Ok(())
     }
 }

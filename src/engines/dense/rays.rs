@@ -5,15 +5,16 @@
 //! named by `b - a`. Each ray keeps the values of one interval of its turns, and a position runs only the turns by
 //! which its own interval differs: one, for a line like Nim's, a sliding window or a growing prefix.
 //!
-//! The rays lie in the code's memory, so that the code itself can add one turn to the ray that it expects. Anything
-//! else it asks of [`Rays`].
+//! The rays lie in the code's memory, and the code itself moves their ends. It asks [`Rays`] only when the ray that it
+//! expects is not the one, or must start afresh.
 
 use hashbrown::HashMap;
 
 use super::lanes::SMALL_SUMS;
 use super::marks::{FrameLayout, Values};
+use super::measure::Measure;
 use crate::budget::Budget;
-use crate::jit::{Compiler, Memory, Routine};
+use crate::jit::{Compiler, Memory, Worker};
 
 /// The words that name a ray.
 pub const NAME: usize = 4;
@@ -23,25 +24,23 @@ pub const FIRST: usize = NAME;
 pub const LAST: usize = NAME + 1;
 /// The ray that its loop opened next, the last time. Tables are swept in order, so that is the one to expect.
 pub const SUCCESSOR: usize = NAME + 2;
-/// The stamp of the last run of the code that used it, or [`COUNTING`].
+/// The stamp of the last cell that used it.
 pub const STAMP: usize = NAME + 3;
 /// How many words at the start of its set are known to be full.
-const FULL: usize = NAME + 4;
-/// One more than its place in [`Rays::tallies`], if it counts its values.
-const TALLY: usize = NAME + 5;
-/// The set of its values.
+pub const FULL: usize = NAME + 4;
+/// Zero, or the address of half a word for each value: how often the ray holds it. Only such a ray can shrink.
+pub const TALLY: usize = NAME + 5;
+/// The set of its values; for remoteness, their greatest merit.
 pub const BITS: usize = NAME + 6;
 
-/// Later than every stamp, which keeps the code away from a ray that counts its values.
-const COUNTING: i64 = i64::MAX;
+/// No turn lies further from zero, so nothing that is done with turns can overflow.
+pub const FARTHEST: i64 = 1 << 40;
 
-/// Where the fields of a loop lie: the ray that it opened last, and the turns that positions have had.
+/// Where the fields of a loop lie: the ray that it opened last, the turns that positions have had, and those run.
 pub const LATEST: usize = 0;
 pub const WANTED: usize = 1;
-pub const LOOP_WORDS: usize = 2;
-
-/// Turns that the code runs between two calls.
-pub const BATCH: i64 = 1024;
+pub const RUN: usize = 2;
+pub const LOOP_WORDS: usize = 3;
 
 /// The rays that one position can hold open.
 pub const MOST_USED: usize = 256;
@@ -54,7 +53,7 @@ const MOST_POOL_WORDS: usize = 1 << 25;
 const CHUNK: usize = SMALL_SUMS / 64;
 
 /// Turns after which a loop must have shown that it saves half of them.
-const TRIAL_TURNS: u64 = 1 << 21;
+const TRIAL_TURNS: i64 = 1 << 21;
 
 /// Turns that one loop may waste on intervals that shrink, before its rays count each value so that they can shrink.
 const WASTED_TURNS: u64 = 1 << 12;
@@ -63,18 +62,16 @@ const WASTED_TURNS: u64 = 1 << 12;
 #[derive(Clone, Copy)]
 pub struct RayLayout {
     pub name: usize,
-    /// The first and the last turn: of the position when it opens a ray, and then of each batch to run.
+    /// The first and the last turn of the position that opens a ray.
     pub turns: usize,
-    /// The count of a batch's values, then the values.
-    pub values: usize,
     /// The count of the rays that hold options of the position in hand, then their addresses.
     pub used: usize,
 }
 
 impl RayLayout {
     pub fn allot(c: &mut Compiler<'_>) -> Self {
-        let [name, turns, values, used] = [NAME, 2, 1 + BATCH as usize, 1 + MOST_USED].map(|words| c.allot(words));
-        Self { name, turns, values, used }
+        let [name, turns, used] = [NAME, 2, 1 + MOST_USED].map(|words| c.allot(words));
+        Self { name, turns, used }
     }
 }
 
@@ -100,61 +97,43 @@ impl Turns {
 }
 
 /// One loop in the code.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Loop {
     address: usize,
     rays: HashMap<[i64; NAME], usize>,
-    /// The turns that were run in batches, and those run again in vain.
-    run: u64,
+    /// The turns that were run again in vain.
     wasted: u64,
 }
 
-/// How often a ray holds each value, and the stamp of the last run of the code that used it.
-#[derive(Default)]
-struct Tally {
-    counts: Vec<u32>,
-    stamp: i64,
-}
-
-/// The ray that the code is working on.
-#[derive(Clone, Copy, Default)]
-struct Open {
-    owner: usize,
-    ray: usize,
-    wanted: Turns,
-    /// What the ray will hold after the batch.
-    next: Turns,
-}
-
+#[derive(Clone)]
 pub struct Rays {
     frame: RayLayout,
+    measure: Measure,
     /// Where the rays lie: at the end of the memory, so that there can be more. Nothing matches the first.
     pool: usize,
     pool_words: usize,
     loops: Vec<Loop>,
-    tallies: Vec<Tally>,
-    open: Open,
     /// The words in each ray's set.
     words: usize,
-    /// The words of the pool that rays have taken, and as many as their names and tallies take outside it.
+    /// The words of the pool that rays have taken, and as many as their names take outside it.
     taken: usize,
     outside: usize,
 }
 
 impl Rays {
     /// `loops` are the addresses of the loops. `None` if there is no memory.
-    pub fn new(frame: RayLayout, loops: &[usize], routine: &mut Routine) -> Option<Self> {
+    pub fn new(frame: RayLayout, loops: &[usize], measure: Measure, worker: &mut Worker) -> Option<Self> {
         let loops = loops.iter().map(|&address| Loop { address, ..Loop::default() }).collect();
-        let (pool, pool_words, (tallies, open)) = (routine.memory().len(), FIRST_POOL_WORDS, Default::default());
-        let rays = Self { frame, pool, pool_words, loops, tallies, open, words: 0, taken: 0, outside: 0 };
-        routine.worker.grow_memory(pool + BITS + pool_words).then_some(rays)
+        let (pool, pool_words) = (worker.memory().len(), FIRST_POOL_WORDS);
+        let rays = Self { frame, measure, pool, pool_words, loops, words: 0, taken: 0, outside: 0 };
+        worker.grow_memory(pool + BITS + pool_words).then_some(rays)
     }
 
     /// Makes room for more rays, if the limit and the budget allow.
-    pub fn grow(&mut self, routine: &mut Routine, budget: &Budget) -> bool {
-        let words = (16 * self.pool_words).min(MOST_POOL_WORDS).min(budget.room() / 4 / size_of::<i64>());
-        let grew =
-            words > self.pool_words + self.pool_words / 2 && routine.worker.grow_memory(self.pool + BITS + words);
+    pub fn grow(&mut self, worker: &mut Worker, budget: &Budget) -> bool {
+        let share = budget.room() / 4 / budget.threads() / size_of::<i64>();
+        let words = (16 * self.pool_words).min(MOST_POOL_WORDS).min(share);
+        let grew = words > self.pool_words + self.pool_words / 2 && worker.grow_memory(self.pool + BITS + words);
         if grew {
             self.pool_words = words;
         }
@@ -174,16 +153,22 @@ impl Rays {
     pub fn forget(&mut self, memory: &mut Memory) {
         let none = self.pool;
         (self.taken, self.outside) = (BITS, 0);
-        (memory[none + SUCCESSOR], memory[none + STAMP]) = (none as i64, COUNTING);
-        self.tallies.clear();
+        memory[none + SUCCESSOR] = none as i64;
+        Turns { first: -FARTHEST, last: FARTHEST }.write(memory, none + FIRST);
         for state in &mut self.loops {
             state.rays.clear();
             memory[state.address + LATEST] = none as i64;
         }
     }
 
+    /// Whether there may be no room for a ray and its tally.
     pub fn is_full(&self) -> bool {
-        self.taken + self.outside + self.words > self.pool_words
+        let may_count = self.loops.iter().any(|state| self.wants_tallies(state));
+        self.taken + self.outside + self.words * if may_count { 33 } else { 1 } > self.pool_words
+    }
+
+    fn wants_tallies(&self, state: &Loop) -> bool {
+        state.wasted > WASTED_TURNS && self.measure == Measure::Value
     }
 
     /// Starts a position.
@@ -226,32 +211,34 @@ impl Rays {
         (start.max(self.words), 0)
     }
 
-    /// Finds the ray and asks for its first batch. Says whether the loop `owner` is still worth its rays.
+    /// Makes the ray that the code has named the latest of the loop `owner`, and empties it if its ends cannot move
+    /// to where they are wanted. Says whether the loop is still worth its rays.
     pub fn open(&mut self, owner: usize, memory: &mut Memory, frame: &FrameLayout, loose: &mut Values) -> bool {
-        let state = &self.loops[owner];
-        if self.is_full() || state.run >= TRIAL_TURNS && 2 * state.run > memory[state.address + WANTED] as u64 {
+        let [run, asked] = [RUN, WANTED].map(|field| memory[self.loops[owner].address + field]);
+        if self.is_full() || run >= TRIAL_TURNS && run > asked / 2 {
             return false;
         }
-        let ray = self.find(owner, memory);
-        self.hold(ray, memory, memory[frame.stamp], loose);
+        let (ray, may_count) = (self.find(owner, memory), self.wants_tallies(&self.loops[owner]));
+        if self.measure == Measure::Value && !frame.is_narrow() {
+            self.hold(ray, memory, memory[frame.stamp], loose);
+        }
         let (wanted, held) = (Turns::read(memory, self.frame.turns), Turns::read(memory, ray + FIRST));
         let difference = wanted.first.abs_diff(held.first) + wanted.last.abs_diff(held.last);
         let shrinks = held.first < wanted.first || held.last > wanted.last;
         if held.count() == 0 || shrinks && !(memory[ray + TALLY] != 0 && difference < wanted.count()) {
-            let state = &mut self.loops[owner];
-            state.wasted += if held.count() == 0 { 0 } else { wanted.count().saturating_sub(4 * difference) };
-            if state.wasted > WASTED_TURNS && memory[ray + TALLY] == 0 {
-                self.tallies.push(Tally { counts: vec![0; 64 * self.words], stamp: memory[ray + STAMP] });
-                self.outside += 32 * self.words;
-                (memory[ray + TALLY], memory[ray + STAMP]) = (self.tallies.len() as i64, COUNTING);
+            self.loops[owner].wasted +=
+                if held.count() == 0 { 0 } else { wanted.count().saturating_sub(4 * difference) };
+            if may_count && memory[ray + TALLY] == 0 {
+                memory[ray + TALLY] = (self.pool + self.taken) as i64;
+                self.taken += 32 * self.words;
             }
-            self.tally(ray, memory).into_iter().for_each(|tally| tally.counts.fill(0));
+            if let tally @ 1.. = memory[ray + TALLY] as usize {
+                memory[tally..][..32 * self.words].fill(0);
+            }
             Turns { first: wanted.first, last: wanted.first - 1 }.write(memory, ray + FIRST);
             memory[ray + FULL] = 0;
             memory[ray + BITS..][..self.words].fill(0);
         }
-        self.open = Open { owner, ray, wanted, next: wanted };
-        self.ask(memory);
         true
     }
 
@@ -276,16 +263,9 @@ impl Rays {
         ray
     }
 
-    fn tally(&mut self, ray: usize, memory: &Memory) -> Option<&mut Tally> {
-        self.tallies.get_mut((memory[ray + TALLY] as usize).checked_sub(1)?)
-    }
-
     /// Counts the ray among those of the position in hand. What it held for this position so far goes to `loose`.
     fn hold(&mut self, ray: usize, memory: &mut Memory, stamp: i64, loose: &mut Values) {
-        let before = match self.tally(ray, memory) {
-            Some(tally) => std::mem::replace(&mut tally.stamp, stamp),
-            None => std::mem::replace(&mut memory[ray + STAMP], stamp),
-        };
+        let before = std::mem::replace(&mut memory[ray + STAMP], stamp);
         let mut spill =
             |ray: i64| loose.insert_words(bytemuck::cast_slice(&memory[ray as usize + BITS..][..self.words]));
         if before == stamp {
@@ -297,55 +277,5 @@ impl Rays {
             count = 0;
         }
         (memory[self.frame.used], memory[self.frame.used + 1 + count]) = (count as i64 + 1, ray as i64);
-    }
-
-    /// Takes in a batch's values and asks for the next. A batch with an unknown option is dropped.
-    pub fn absorb(&mut self, memory: &mut Memory, frame: &FrameLayout) {
-        if !frame.missing(memory).is_empty() {
-            return self.finish(memory);
-        }
-        let (Open { owner, ray, wanted, next }, values) = (self.open, self.frame.values);
-        let held = Turns::read(memory, ray + FIRST);
-        let (mut tally, adding) = (self.tally(ray, memory), next.count() > held.count());
-        for place in values + 1..=values + memory[values] as usize {
-            let value = memory[place] as usize;
-            let is_held = tally.as_mut().is_none_or(|tally| {
-                tally.counts[value] = if adding { tally.counts[value] + 1 } else { tally.counts[value] - 1 };
-                tally.counts[value] > 0
-            });
-            let word = &mut memory[ray + BITS + value / 64];
-            *word = *word & !(1 << (value % 64)) | i64::from(is_held) << (value % 64);
-            if !adding {
-                memory[ray + FULL] = memory[ray + FULL].min(value as i64 / 64);
-            }
-        }
-        self.loops[owner].run += next.count().abs_diff(held.count());
-        next.write(memory, ray + FIRST);
-        if next == wanted { self.finish(memory) } else { self.ask(memory) }
-    }
-
-    /// Turns are added before any are taken away, so the ray always holds one interval.
-    #[inline(always)]
-    fn ask(&mut self, memory: &mut Memory) {
-        let (held, wanted) = (Turns::read(memory, self.open.ray + FIRST), self.open.wanted);
-        let toward = |from: i64, to: i64| to.max(from - BATCH).min(from + BATCH);
-        let (first, last) = (toward(held.first, wanted.first), toward(held.last, wanted.last));
-        let ((from, to), next) = if last > held.last {
-            ((held.last + 1, last), Turns { last, ..held })
-        } else if first < held.first {
-            ((first, held.first - 1), Turns { first, ..held })
-        } else if last < held.last {
-            ((last + 1, held.last), Turns { last, ..held })
-        } else if first > held.first {
-            ((held.first, first - 1), Turns { first, ..held })
-        } else {
-            return self.finish(memory);
-        };
-        self.open.next = next;
-        Turns { first: from, last: to }.write(memory, self.frame.turns);
-    }
-
-    fn finish(&self, memory: &mut Memory) {
-        Turns { first: 1, last: 0 }.write(memory, self.frame.turns);
     }
 }

@@ -1,14 +1,17 @@
 //! The array of values, which grows along each axis as queries and moves need.
 
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::cells::Cells;
+use super::mirrors::{MOST_MIRRORS, Mirror, Reads};
 use crate::budget::Budget;
 use crate::diagnostic::Result;
-use crate::jit::Pages;
 
 pub const MOST_AXES: usize = 4;
 pub const MOST_CELLS: usize = 1 << 30;
 
-/// Added to the value in a cell that has one.
-pub const KNOWN: u32 = 1 << 31;
+/// What values are taken to lie below, until one does not.
+const FIRST_BOUND: usize = 32;
 
 /// The cells in a page of memory.
 const PAGE: usize = 1024;
@@ -30,12 +33,14 @@ pub struct Line {
     /// Of the first.
     pub index: usize,
     pub axis: usize,
+    pub falling: bool,
     pub count: usize,
 }
 
 pub struct Table {
     /// In order of the first axis, then the second, and so on.
-    pub cells: Pages<u32>,
+    pub cells: Cells,
+    pub mirrors: Vec<Mirror>,
     pub axes: usize,
     pub extents: Point,
     pub strides: Point,
@@ -65,13 +70,14 @@ impl Table {
         if cells > 1 << 16 && cells * size_of::<u32>() > budget.room() / 4 * 3 {
             return None;
         }
-        let (taken, cells) = (vec![false; cells.div_ceil(PAGE)], Pages::zeroed(cells)?);
+        let (taken, cells) = (vec![false; cells.div_ceil(PAGE)], Cells::zeroed(cells)?);
         Some(Self {
             cells,
+            mirrors: Vec::new(),
             axes: wanted.len(),
             extents,
             strides,
-            value_bound: 1,
+            value_bound: FIRST_BOUND,
             filled: 0,
             taken,
             pages: 0,
@@ -101,10 +107,10 @@ impl Table {
             let mut from = page.start;
             while from < page.end {
                 let stretch = &self.cells[from..page.end.min((from / row + 1) * row)];
-                if stretch.iter().any(|&cell| cell != 0)
+                if stretch.iter().any(|cell| cell.load(Relaxed) != 0)
                     && let Some(to) = grown.index(&self.point(from))
                 {
-                    grown.cells[to..to + stretch.len()].copy_from_slice(stretch);
+                    stretch.iter().zip(&grown.cells[to..]).for_each(|(old, new)| new.store(old.load(Relaxed), Relaxed));
                     grown.take_page(to);
                     grown.take_page(to + stretch.len() - 1);
                 }
@@ -137,42 +143,60 @@ impl Table {
         point
     }
 
-    /// Whether this cell and the few before it have values.
+    /// What the index changes by from one cell of `line` to the next.
     #[inline]
-    pub fn ends_streak(&self, index: usize) -> bool {
-        self.cells[..=index].last_chunk::<4>().is_some_and(|cells| cells.iter().all(|&cell| cell >= KNOWN))
+    pub fn step(&self, line: &Line) -> isize {
+        self.strides[line.axis] as isize * if line.falling { -1 } else { 1 }
     }
 
-    /// Takes note of `count` cells, `stride` apart, that have just got their values.
+    /// What is left of `line` after so many cells.
     #[inline]
-    pub fn record(&mut self, first: usize, stride: usize, count: usize) {
-        let (mut bits, last) = (0, first + (count - 1) * stride);
-        self.filled += count;
-        if stride == 1 {
-            bits = self.cells[first..=last].iter().fold(0, |bits, cell| bits | cell);
-            (first / PAGE..=last / PAGE).for_each(|page| self.take_page(page * PAGE));
-        } else {
-            for index in (first..=last).step_by(stride) {
-                bits |= self.cells[index];
-                self.take_page(index);
-            }
+    pub fn rest(&self, mut line: Line, cells: usize) -> Line {
+        let coordinate = &mut line.start[line.axis];
+        *coordinate = if line.falling { coordinate.wrapping_sub(cells) } else { *coordinate + cells };
+        Line {
+            index: line.index.wrapping_add_signed(cells as isize * self.step(&line)),
+            count: line.count - cells,
+            ..line
         }
-        self.value_bound = self.value_bound.max(((bits - KNOWN) as usize + 1).next_power_of_two());
+    }
+
+    /// Takes note that the cells of `line`, which is not empty, may have got values.
+    #[inline]
+    pub fn record(&mut self, line: Line) {
+        let (last, stride) = (self.rest(line, line.count - 1).index, self.strides[line.axis]);
+        let (low, high) = (line.index.min(last), line.index.max(last));
+        (low..high).step_by(stride.max(PAGE)).for_each(|index| self.take_page(index));
+        self.take_page(high);
+    }
+
+    /// Makes a mirror once reading without it has cost more than making it will.
+    #[inline]
+    pub fn review(&mut self, reads: &mut Reads, budget: &Budget) {
+        if self.mirrors.len() < MOST_MIRRORS
+            && let Some(stride) = reads.take_frequent(4 * self.filled + self.cells.len() / 8)
+            && let Some(mirror) = Mirror::new(self.cells.len(), stride, budget)
+        {
+            let known = self.taken_pages().flatten().filter(|&index| self.cells.is_known(index));
+            known.for_each(|index| mirror.set(index, self.cells.get(index)));
+            self.mirrors.push(mirror);
+        }
     }
 
     #[inline]
     fn take_page(&mut self, index: usize) {
         if !std::mem::replace(&mut self.taken[index / PAGE], true) {
             self.pages += 1;
-            if !self.huge && self.pages >= 64 && self.filled >= self.pages * DENSE_CELLS {
+            if self.pages >= 64 && self.filled >= self.pages * DENSE_CELLS {
                 self.use_huge_pages();
             }
         }
     }
 
-    fn use_huge_pages(&mut self) {
-        self.huge = true;
-        self.cells.prefer_huge_pages();
+    pub fn use_huge_pages(&mut self) {
+        if !std::mem::replace(&mut self.huge, true) {
+            self.cells.prefer_huge_pages();
+        }
     }
 
     #[inline]

@@ -1,5 +1,7 @@
 //! Loops over collections, and the clauses that make them. A list that is only looped over is never built.
 
+use std::rc::Rc;
+
 use super::lists::present;
 use super::sets::undirected;
 use super::{Body, Compiler, require_simple, unsupported};
@@ -55,13 +57,14 @@ pub trait Goal {
     /// Emits the code for one binding.
     fn reach(&mut self, compiler: &mut Compiler<'_>) -> Attempt;
 
-    /// May emit the last loop, whose counter `pattern` runs from `first` to `last`, in a better way.
+    /// May emit the last loop in a better way. Its counter `pattern` runs between two ends, or over those entries of an
+    /// ascending list that lie between them.
     fn last_loop(
         &mut self,
         _: &mut Compiler<'_>,
         _: &Pattern,
-        _first: Word,
-        _last: Word,
+        _ends: [Word; 2],
+        _among: Option<Rc<[i64]>>,
         _: &[Step<'_>],
     ) -> Attempt<bool> {
         Ok(false)
@@ -138,13 +141,19 @@ impl Compiler<'_> {
         }
         if let Operand::Range { first, last, step: Word::ONE } = operand {
             let is_last = !rest.iter().any(|step| matches!(step, Step::For(..)));
-            if is_last && goal.last_loop(self, pattern, first, last, rest)? {
+            if is_last && goal.last_loop(self, pattern, [first, last], None, rest)? {
                 return Ok(());
             }
             return self.count(first, last, |c, counter| turn(c, counter.into(), rest, goal));
         }
         let operand =
             if matches!(operand, Operand::Fields(_)) { self.stored(&operand, &list.ty)?.into() } else { operand };
+        if !goal.is_ordered()
+            && let Some((entries, ends)) = self.bounded_list(pattern, &operand, rest)?
+            && goal.last_loop(self, pattern, ends, Some(entries), &[])?
+        {
+            return Ok(());
+        }
         if let Some(length) = self.admitted_prefix(pattern, &operand, rest)? {
             return self.count_below(length, |c, index| {
                 let entry = c.entry(&operand, index, &list.ty)?;

@@ -62,12 +62,12 @@ impl Goal for Destination<'_> {
         &mut self,
         c: &mut Compiler<'_>,
         pattern: &Pattern,
-        first: Word,
-        last: Word,
+        [first, last]: [Word; 2],
+        among: Option<Rc<[i64]>>,
         rest: &[Step<'_>],
     ) -> Attempt<bool> {
         let Pattern::Bind(counter) = *pattern else { return Ok(false) };
-        self.sink.stretch(c, &Stretch { first, last, counter, rest, to: self.to })
+        self.sink.stretch(c, &Stretch { first, last, among, counter, rest, to: self.to })
     }
 
     fn is_ordered(&self) -> bool {
@@ -84,6 +84,13 @@ impl Stretch<'_> {
     pub fn turn(&self, c: &mut Compiler<'_>, counter: Word, sink: &mut dyn Sink) -> Attempt {
         c.bind(&Pattern::Bind(self.counter), counter.into())?;
         c.steps(self.rest, &mut Destination { to: self.to, sink })
+    }
+
+    /// [`Self::turn`], where the conditions are known to hold.
+    pub fn turn_that_moves(&self, c: &mut Compiler<'_>, counter: Word, sink: &mut dyn Sink) -> Attempt {
+        let rest: Vec<_> = self.rest.iter().copied().filter(|step| !matches!(step, Step::If(_))).collect();
+        c.bind(&Pattern::Bind(self.counter), counter.into())?;
+        c.steps(&rest, &mut Destination { to: self.to, sink })
     }
 }
 

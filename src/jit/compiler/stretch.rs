@@ -1,5 +1,7 @@
 //! How what follows a `for` depends on its counter. This lets an engine do without the loop.
 
+use std::rc::Rc;
+
 use cranelift_codegen::ir::condcodes::{CondCode, IntCC};
 
 use super::Compiler;
@@ -11,12 +13,14 @@ use crate::jit::operand::{Operand, is_word};
 use crate::jit::word::{Bounds, Word};
 use crate::program::{Expr, ExprKind, LocalId, Pattern};
 use crate::shape::{Degree, degree};
-use crate::value::{Arithmetic, Type};
+use crate::value::{Arithmetic, Type, Value};
 
 /// The last loop of a `move` line, over the integers from `first` to `last`.
 pub struct Stretch<'e> {
     pub first: Word,
     pub last: Word,
+    /// If the loop is over an ascending constant list: its entries. Only those between the two ends have a turn.
+    pub among: Option<Rc<[i64]>>,
     pub(super) counter: LocalId,
     pub(super) rest: &'e [Step<'e>],
     pub(super) to: &'e Expr,
@@ -33,7 +37,11 @@ pub struct Term {
 type Limit = Term;
 
 impl Stretch<'_> {
-    /// The number of parts, if every turn makes a move to so many, with arguments that are linear in the counter.
+    pub fn has_conditions(&self) -> bool {
+        self.rest.iter().any(|step| matches!(step, Step::If(_)))
+    }
+
+    /// The number of parts, if every move is to so many, with arguments that are linear in the counter.
     pub fn linear_parts(&self) -> Option<usize> {
         let mut linear = vec![self.counter];
         for step in self.rest {
@@ -43,7 +51,8 @@ impl Stretch<'_> {
                     Degree::Linear => linear.extend(pattern.locals()),
                     Degree::Higher => return None,
                 },
-                _ => return None,
+                Step::If(_) => {}
+                Step::For(..) => return None,
             }
         }
         let is_linear_part = |part: &Expr| match &part.kind {
@@ -59,7 +68,16 @@ impl Stretch<'_> {
     /// Terms that together fix the move that a turn makes, whatever the position. `None` if there are none such, or
     /// if they would fix the position too, so that no two positions share a turn.
     pub fn terms(&self, c: &mut Compiler<'_>) -> Attempt<Option<Vec<Term>>> {
-        let expressions: Vec<_> = self.rest.iter().map(|step| step.expression()).chain([self.to]).collect();
+        self.terms_of(c, Some(self.to))
+    }
+
+    /// Likewise, terms that fix whether a turn makes a move at all.
+    pub fn terms_of_conditions(&self, c: &mut Compiler<'_>) -> Attempt<Option<Vec<Term>>> {
+        self.terms_of(c, None)
+    }
+
+    fn terms_of(&self, c: &mut Compiler<'_>, to: Option<&Expr>) -> Attempt<Option<Vec<Term>>> {
+        let expressions: Vec<_> = self.rest.iter().map(|step| step.expression()).chain(to).collect();
         let mut outer: Vec<_> = expressions.iter().flat_map(|expression| expression.free_locals()).collect();
         for step in self.rest {
             if let Step::Where(pattern, _) = step {
@@ -171,6 +189,31 @@ impl Compiler<'_> {
         Ok(Some(limits))
     }
 
+    /// For a loop over an ascending constant whose conditions all bound its counter: the entries, and those bounds.
+    pub(super) fn bounded_list(
+        &mut self,
+        pattern: &Pattern,
+        list: &Operand,
+        steps: &[Step<'_>],
+    ) -> Attempt<Option<(Rc<[i64]>, [Word; 2])>> {
+        let Some(entries) = ascending(list).filter(|entries| !entries.is_empty()) else { return Ok(None) };
+        let (mut first, mut last) = (Word::constant(entries[0]), Word::constant(entries[entries.len() - 1]));
+        for step in steps {
+            let Step::If(condition) = step else { return Ok(None) };
+            let Some(limits) = self.limits(pattern, condition)? else { return Ok(None) };
+            for Limit { base, slope } in limits {
+                let quotient = self.divide(base, Word::constant(slope.abs())).0;
+                if slope < 0 {
+                    last = self.minimum(last, quotient);
+                } else {
+                    let least = self.subtract(Word::ZERO, quotient);
+                    first = self.maximum(first, least);
+                }
+            }
+        }
+        Ok(Some((entries, [first, last])))
+    }
+
     /// For `for k in amounts if k <= n` over an ascending constant: how many entries pass, found by bisection.
     pub(super) fn admitted_prefix(
         &mut self,
@@ -178,17 +221,9 @@ impl Compiler<'_> {
         list: &Operand,
         steps: &[Step<'_>],
     ) -> Attempt<Option<Word>> {
-        let (Operand::Stored(stored), [Step::If(condition), ..]) = (list, steps) else { return Ok(None) };
-        let numbers = stored
-            .known
-            .as_ref()
-            .filter(|known| stored.entry == Type::Int && !matches!(known, crate::value::Value::Str(_)));
-        if !numbers
-            .and_then(memory::entries)
-            .is_some_and(|numbers| numbers.map(|entry| memory::word(&entry)).is_sorted())
-        {
+        let (Operand::Stored(stored), [Step::If(condition), ..], Some(_)) = (list, steps, ascending(list)) else {
             return Ok(None);
-        }
+        };
         let limits = self.limits(pattern, condition)?.unwrap_or_default();
         let Some(limit) = limits.into_iter().find(|limit| limit.slope < 0) else { return Ok(None) };
         let most = self.divide(limit.base, Word::constant(-limit.slope)).0;
@@ -204,4 +239,11 @@ impl Compiler<'_> {
         }
         Ok(Some(passed.within(Bounds::new(0, length))))
     }
+}
+
+/// The entries of a constant list of numbers, if they are in order.
+fn ascending(list: &Operand) -> Option<Rc<[i64]>> {
+    let Operand::Stored(stored) = list else { return None };
+    let known = stored.known.as_ref().filter(|known| stored.entry == Type::Int && !matches!(known, Value::Str(_)))?;
+    memory::entries(known)?.map(|entry| memory::word(&entry)).collect::<Option<Rc<_>>>().filter(|list| list.is_sorted())
 }

@@ -1,127 +1,191 @@
 //! The instructions for a loop whose turns lie on a ray.
 
-use cranelift_codegen::ir::condcodes::IntCC;
+use cranelift_codegen::ir::{Block, condcodes::IntCC};
 
-use super::ray::Ray;
-use super::{ABSORB, INDICES, Lookups, Mode, OPEN};
+use super::ray::{Name, TURNS};
+use super::{INDICES, Lookups, Mode, Request};
 use crate::decline::Attempt;
-use crate::engines::dense::rays;
-use crate::jit::{Bounds, Compiler, Stop, Stretch, Word};
+use crate::engines::dense::cells::KNOWN;
+use crate::engines::dense::measure::Measure;
+use crate::engines::dense::rays::{self, RayLayout};
+use crate::jit::{Bounds, Compiler, Stretch, Word};
 
-/// Of the turns on a ray. Nothing that is done with them can overflow.
-const TURNS: Bounds = Bounds::new(-1 << 40, 1 << 40);
+/// A ray is charged to the budget once in so many turns. How many a cell runs depends on the cells that its thread had
+/// before, which must not decide what is printed, but a very long ray must poll.
+const UNCHARGED_TURNS: i64 = 1 << 16;
+
+/// The ray of one loop at the position in hand.
+struct Ray<'a> {
+    stretch: &'a Stretch<'a>,
+    shift: Word,
+    ends: [Word; 2],
+    address: Word,
+    /// Where the fields of its loop lie.
+    owner: usize,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Change {
+    Grow,
+    Shrink,
+}
 
 impl Lookups<'_> {
-    pub(super) fn ray(&mut self, c: &mut Compiler<'_>, stretch: &Stretch<'_>, ray: &Ray, turns: Word) -> Attempt {
-        let shift = c.confine(ray.shift, TURNS, Stop::Failed);
-        let ends = [stretch.first, stretch.last].map(|end| {
-            let turn = c.add(end, shift);
-            c.confine(turn, TURNS, Stop::Failed)
-        });
-        let wanted = self.used.loops[ray.owner] + rays::WANTED;
-        let before = c.load(wanted.into(), Bounds::ANY);
-        let after = c.wrapping_add(before, turns);
-        c.store(wanted.into(), after);
-        c.escapable(|c, done| {
-            c.escapable(|c, unexpected| {
-                let (address, is_ready, at_first) = self.expected(c, ray, ends);
-                c.leave_unless(is_ready, unexpected);
-                let counter = c.select(at_first, stretch.first, stretch.last);
-                self.add_turn(c, (stretch, counter), (ray, address), ends)?;
-                c.leave_unless(Word::ZERO, done);
-                Ok(())
-            })?;
-            self.run_batches(c, stretch, ray, shift, ends)
-        })
-    }
-
-    /// The address of the ray that is expected; whether it is the one, and lacks at most one turn; and whether that is
-    /// the first.
-    fn expected(&self, c: &mut Compiler<'_>, ray: &Ray, [first, last]: [Word; 2]) -> (Word, Word, Word) {
-        let latest = c.load((self.used.loops[ray.owner] + rays::LATEST).into(), INDICES);
-        let address = c.load_from(rays::SUCCESSOR, latest, INDICES);
-        let [held_first, held_last] = [rays::FIRST, rays::LAST].map(|field| c.load_from(field, address, TURNS));
-        let (below, above) = (c.subtract(held_first, first), c.subtract(last, held_last));
-        let (stamp, used) =
-            (c.load_from(rays::STAMP, address, Bounds::NATURAL), c.load(ray.frame.used.into(), INDICES));
-        // Each of these is zero if all is well.
-        let (either, both) = (c.or(below, above), c.and(below, above));
-        let (older, room) = (c.subtract(self.stamp, Word::ONE), Word::from(rays::MOST_USED - 1));
-        let (age, room) = (c.wrapping_subtract(older, stamp), c.subtract(room, used));
-        let signs = c.or(age, room);
-        let mut faults = vec![c.and(either, Word::constant(!1)), both, c.shift_right(signs, Word::constant(63))];
-        for (index, &word) in ray.name.iter().enumerate() {
-            let held = c.load_from(index, address, Bounds::ANY);
-            faults.push(c.xor(held, word));
-        }
-        let faults = faults.into_iter().fold(Word::ZERO, |all, fault| c.or(all, fault));
-        (address, c.compare(IntCC::Equal, faults, Word::ZERO), below)
-    }
-
-    /// Runs one turn, which makes the ray at `address` hold the interval between `ends`.
-    fn add_turn(
-        &mut self,
-        c: &mut Compiler<'_>,
-        (stretch, counter): (&Stretch<'_>, Word),
-        (ray, address): (&Ray, Word),
-        ends: [Word; 2],
-    ) -> Attempt {
-        let (word, bit) = (c.variable(Word::ZERO), c.variable(Word::ZERO));
-        self.with_mode(Mode::Keep(word, bit), |sink| stretch.turn(c, counter, sink))?;
-        let missing = c.load(self.frame.missing.into(), INDICES);
-        let complete = c.compare(IntCC::Equal, missing, Word::ZERO);
-        c.when(complete, |c| {
-            let (word, bit) = (c.get(word, INDICES), c.get(bit, Bounds::ANY));
-            let place = c.add(address, word);
-            let before = c.load_from(rays::BITS, place, Bounds::ANY);
-            let after = c.or(before, bit);
-            c.store_in(rays::BITS, place, after);
-            for (field, word) in [(rays::FIRST, ends[0]), (rays::LAST, ends[1]), (rays::STAMP, self.stamp)] {
-                c.store_in(field, address, word);
-            }
-            c.store((self.used.loops[ray.owner] + rays::LATEST).into(), address);
-            let used = c.load(ray.frame.used.into(), INDICES);
-            let used = c.add(used, Word::ONE);
-            c.store(ray.frame.used.into(), used);
-            c.store_in(ray.frame.used, used, address);
-            Ok(())
-        })
-    }
-
-    /// Has the engine open the ray, and runs the turns that it asks for.
-    fn run_batches(
+    pub(super) fn ray(
         &mut self,
         c: &mut Compiler<'_>,
         stretch: &Stretch<'_>,
-        Ray { frame, owner, name, .. }: &Ray,
-        shift: Word,
-        ends: [Word; 2],
+        owner: usize,
+        name: &Name,
+        turns: Word,
     ) -> Attempt {
-        for index in 0..rays::NAME {
-            c.store((frame.name + index).into(), name.get(index).copied().unwrap_or(Word::ZERO));
+        let frame = *self.used.rays.get_or_insert_with(|| RayLayout::allot(c));
+        let ((shift, ends), fields) = (name.turns(c, stretch), self.used.loops[owner].address);
+        increase(c, fields + rays::WANTED, turns);
+        let latest = c.load((fields + rays::LATEST).into(), INDICES);
+        let expected = c.load_from(rays::SUCCESSOR, latest, INDICES);
+        let is_ready = self.is_ready(c, (frame, expected), name, ends, turns);
+        c.branch(is_ready, |c, is_ready| {
+            if !is_ready {
+                name.store(c, frame.name, (frame.turns, ends));
+                c.ask_engine(Request::Open(owner).code());
+                return Ok(());
+            }
+            c.store((fields + rays::LATEST).into(), expected);
+            if !self.folds_in_a_word() {
+                c.store_in(rays::STAMP, expected, self.stamp);
+                let used = increase(c, frame.used, Word::ONE).within(INDICES);
+                c.store_in(frame.used, used, expected);
+            }
+            Ok(())
+        })?;
+        let ray = Ray { stretch, shift, ends, address: c.load((fields + rays::LATEST).into(), INDICES), owner: fields };
+        // Turns are added before any are taken away, so the ray always holds one interval.
+        c.escapable(|c, stuck| {
+            self.move_ends(c, &ray, Change::Grow, stuck)?;
+            if self.purpose.measure == Measure::Value { self.move_ends(c, &ray, Change::Shrink, stuck) } else { Ok(()) }
+        })?;
+        if self.folds_in_a_word() {
+            let held = c.load_from(rays::BITS, ray.address, Bounds::ANY);
+            self.fold_in(c, held);
+        } else {
+            c.set(self.served, Word::ONE);
         }
-        (frame.turns..).zip(ends).for_each(|(address, turn)| c.store(address.into(), turn));
-        c.ask_engine(OPEN + owner);
-        c.escapable(|c, done| {
+        Ok(())
+    }
+
+    /// Whether the ray at `address` is the one, and its ends can move to `first` and `last`.
+    fn is_ready(
+        &self,
+        c: &mut Compiler<'_>,
+        (frame, address): (RayLayout, Word),
+        name: &Name,
+        [first, last]: [Word; 2],
+        turns: Word,
+    ) -> Word {
+        let [held_first, held_last] = [rays::FIRST, rays::LAST].map(|field| c.load_from(field, address, TURNS));
+        let (below, above) = (c.subtract(held_first, first), c.subtract(last, held_last));
+        // Each of these is negative if something is amiss.
+        let shrinks = c.or(below, above);
+        let (below, above) = (c.absolute(below), c.absolute(above));
+        let (distance, tally) = (c.add(below, above), c.load_from(rays::TALLY, address, INDICES));
+        let (overlap, tally) = (c.subtract(turns, distance), c.subtract(tally, Word::ONE));
+        let overlap = c.subtract(overlap, Word::ONE);
+        let cannot_shrink = c.or(overlap, tally);
+        let mut signs = c.and(shrinks, cannot_shrink);
+        if !self.folds_in_a_word() {
+            let (stamp, used) =
+                (c.load_from(rays::STAMP, address, Bounds::NATURAL), c.load(frame.used.into(), INDICES));
+            let older = c.subtract(self.stamp, Word::ONE);
+            for sign in [c.wrapping_subtract(older, stamp), c.subtract(Word::from(rays::MOST_USED - 1), used)] {
+                signs = c.or(signs, sign);
+            }
+        }
+        let mut faults = c.shift_right(signs, Word::constant(63));
+        for (index, &word) in name.words.iter().enumerate() {
+            let held = c.load_from(index, address, Bounds::ANY);
+            let difference = c.xor(held, word);
+            faults = c.or(faults, difference);
+        }
+        c.compare(IntCC::Equal, faults, Word::ZERO)
+    }
+
+    /// Runs the turns that the ray lacks, or that it holds and should not. At an unknown option it leaves for `stuck`.
+    fn move_ends(&mut self, c: &mut Compiler<'_>, ray: &Ray<'_>, change: Change, stuck: Block) -> Attempt {
+        let next = |c: &mut Compiler<'_>| {
+            let [first, last] = [rays::FIRST, rays::LAST].map(|field| c.load_from(field, ray.address, TURNS));
+            let relation = if change == Change::Grow { IntCC::SignedLessThan } else { IntCC::SignedGreaterThan };
+            let (at_first, at_last) = (c.compare(relation, ray.ends[0], first), c.compare(relation, last, ray.ends[1]));
+            (c.or(at_first, at_last), at_last, first, last)
+        };
+        let is_due = next(c).0;
+        c.when(is_due, |c| {
             c.repeat_while(|c| {
-                let [first, last] = [0, 1].map(|end| {
-                    let turn = c.load((frame.turns + end).into(), TURNS);
-                    c.subtract(turn, shift)
-                });
-                let more = c.is_at_most(first, last);
-                c.leave_unless(more, done);
-                let count = c.variable(Word::ZERO);
-                self.with_mode(Mode::Batch(frame.values, count), |sink| {
-                    c.count_few(first, last, |c, counter| stretch.turn(c, counter, sink))
-                })?;
-                let count = c.get(count, Bounds::NATURAL);
-                c.store(frame.values.into(), count);
-                c.ask_engine(ABSORB);
-                let turns = c.subtract(last, first);
-                c.charge(turns);
-                let [first, last] = [0, 1].map(|end| c.load((frame.turns + end).into(), TURNS));
-                Ok(c.is_at_most(first, last))
+                let (_, at_last, first, last) = next(c);
+                let outwards = c.select(at_last, Word::ONE, Word::constant(-1));
+                let end = c.select(at_last, last, first);
+                let moved = if change == Change::Grow { c.add(end, outwards) } else { c.subtract(end, outwards) };
+                let turn = if change == Change::Grow { moved } else { end };
+                self.apply_turn(c, ray, turn, change, stuck)?;
+                let field = c.add(ray.address, at_last);
+                c.store_in(rays::FIRST, field, moved);
+                increase(c, ray.owner + rays::RUN, Word::ONE);
+                let place = c.and(turn, Word::constant(UNCHARGED_TURNS - 1));
+                let is_free = c.compare(IntCC::NotEqual, place, Word::constant(UNCHARGED_TURNS / 2));
+                c.rarely_unless(is_free, |c| c.charge(Word::constant(UNCHARGED_TURNS / 2)));
+                Ok(next(c).0)
             })
         })
     }
+
+    /// Puts the value of one turn into the ray's set, or takes it out.
+    fn apply_turn(&mut self, c: &mut Compiler<'_>, ray: &Ray<'_>, turn: Word, change: Change, stuck: Block) -> Attempt {
+        let (kept, mut counter) = (c.variable(Word::constant(-1)), c.subtract(turn, ray.shift));
+        if change == Change::Grow {
+            counter = counter.within(Bounds::new(ray.stretch.first.bounds.low, ray.stretch.last.bounds.high));
+        }
+        self.with_mode(Mode::Keep(kept, stuck), |sink| ray.stretch.turn(c, counter, sink))?;
+        let kept = c.get(kept, Bounds::new(-1, i64::from(KNOWN) - 1));
+        let is_move = c.is_at_most(Word::ZERO, kept);
+        c.when(is_move, |c| {
+            let value = kept.within(Bounds::NATURAL);
+            if self.purpose.measure == Measure::Remoteness {
+                let before = c.load_from(rays::BITS, ray.address, Bounds::NATURAL);
+                let after = c.maximum(before, value);
+                c.store_in(rays::BITS, ray.address, after);
+                return Ok(());
+            }
+            let word = if self.folds_in_a_word() { Word::ZERO } else { c.shift_right(value, Word::constant(6)) };
+            let (place, bit) = (c.add(ray.address, word), c.single_bit(value));
+            let (before, tally) =
+                (c.load_from(rays::BITS, place, Bounds::ANY), c.load_from(rays::TALLY, ray.address, INDICES));
+            let recount = |c: &mut Compiler<'_>, by: i64| {
+                let halves = c.add(tally, tally);
+                let half = c.add(halves, value);
+                let count = c.load_half(0, half);
+                let count = c.add(count, Word::constant(by));
+                c.store_half(0, half, count);
+                count
+            };
+            let after = if change == Change::Grow {
+                c.when(tally, |c| Ok(_ = recount(c, 1)))?;
+                c.or(before, bit)
+            } else {
+                let (left, full) = (recount(c, -1), c.load_from(rays::FULL, ray.address, INDICES));
+                let (full, gone) = (c.minimum(full, word), c.select(left, Word::ZERO, bit));
+                c.store_in(rays::FULL, ray.address, full);
+                c.xor(before, gone)
+            };
+            c.store_in(rays::BITS, place, after);
+            Ok(())
+        })
+    }
+}
+
+/// Adds to a count in memory, and gives the sum.
+fn increase(c: &mut Compiler<'_>, at: usize, by: Word) -> Word {
+    let before = c.load(at.into(), Bounds::ANY);
+    let after = c.wrapping_add(before, by);
+    c.store(at.into(), after);
+    after
 }
