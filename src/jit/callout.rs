@@ -1,4 +1,4 @@
-//! What compiled code leaves to Rust: sorting, and the functions and built-ins that have no code of their own.
+//! What compiled code leaves to Rust: turning boards, and the functions and built-ins that have no code of their own.
 
 use smallvec::SmallVec;
 
@@ -6,6 +6,7 @@ use super::grid::{Canonicaliser, Grid};
 use super::memory::{self, Image, Memory, OUTSIDE, Unfit};
 use super::runtime::Runtime;
 use super::stop::Stop;
+use super::turning;
 use crate::budget::Budget;
 use crate::builtins::Builtin;
 use crate::builtins::BuiltinId;
@@ -22,10 +23,10 @@ pub enum Callout {
 /// Work on words alone, which any thread can do.
 #[derive(Clone)]
 pub enum Kernel {
-    /// Sorts the entries of 1 to 3 words whose start and count lie at `list`, and without `repeats` corrects the count.
-    Sort { list: usize, width: usize, repeats: bool },
     /// Turns the board that lies at `at`.
     Canonical { at: usize, canonicaliser: Box<Canonicaliser> },
+    /// The same, in a grid of 64 squares or more.
+    WideCanonical { at: usize, grid: Grid },
 }
 
 /// A call to the evaluator. It leaves its result at `result`, in at most `capacity` words.
@@ -68,8 +69,10 @@ impl Kernel {
     #[inline]
     pub fn run(&self, memory: &mut Memory, budget: &Budget) -> Result<(), Failure> {
         match self {
-            Self::Sort { list, width, repeats } => {
-                [sort::<1>, sort::<2>, sort::<3>][width - 1](memory, *list, *repeats, budget)
+            Self::WideCanonical { at, grid } => {
+                let turned = turning::canonical(&mut memory[*at..][..grid.limbs()], *grid);
+                turned.map_err(|extent| stop_for(Unfit::OffGrid(extent), memory))?;
+                Ok(budget.spend(grid.limbs() as u64)?)
             }
             Self::Canonical { at, canonicaliser } => {
                 memory[*at] =
@@ -78,21 +81,6 @@ impl Kernel {
             }
         }
     }
-}
-
-fn sort<const WIDTH: usize>(memory: &mut Memory, list: usize, repeats: bool, budget: &Budget) -> Result<(), Failure> {
-    let (start, count) = (memory[list] as usize, memory[list + 1] as usize);
-    let entries = memory[start..start + count * WIDTH].as_chunks_mut::<WIDTH>().0;
-    entries.sort_unstable();
-    if !repeats {
-        let mut kept = count.min(1);
-        for index in 1..count {
-            entries[kept] = entries[index];
-            kept += usize::from(entries[kept] != entries[kept - 1]);
-        }
-        memory[list + 1] = kept as i64;
-    }
-    Ok(budget.spend(count as u64 / 4)?)
 }
 
 impl Call {

@@ -1,49 +1,76 @@
-//! How a small board lies in one word.
+//! How a board lies in the bits of a few words.
 
-use super::operand::MASK_BITS;
-use crate::value::Board;
+use super::operand::MOST_LIMBS;
+use crate::value::{Board, Cell};
 
-/// Cell `(row, column)` is bit `row * columns + column`, and there are as many whole rows as a mask holds.
+/// Cell `(row, column)` is bit `row * columns + column`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Grid {
+    pub rows: u32,
     pub columns: u32,
 }
 
 impl Default for Grid {
     fn default() -> Self {
-        Self { columns: 7 }
+        Self { rows: 9, columns: 7 }
     }
 }
 
 impl Grid {
-    /// One that has at least so many rows and columns, if any has.
+    /// One that has at least so many rows and columns, if any has. It gets as many whole rows as its limbs hold, and
+    /// leaves the sign bit of a lone limb alone if it can.
     pub fn around(rows: u32, columns: u32) -> Option<Self> {
-        let grid = if columns == 0 { Self::default() } else { Self { columns } };
-        (rows.max(1) <= grid.rows()).then_some(grid)
+        let columns = if columns == 0 { Self::default().columns } else { columns };
+        let squares = rows.max(1).checked_mul(columns).filter(|&squares| squares as usize <= 64 * MOST_LIMBS)?;
+        Some(Self { rows: if squares < 64 { 63 } else { squares.next_multiple_of(64) } / columns, columns })
     }
 
-    pub fn rows(self) -> u32 {
-        MASK_BITS as u32 / self.columns
+    pub fn squares(self) -> usize {
+        (self.rows * self.columns) as usize
+    }
+
+    pub fn limbs(self) -> usize {
+        self.squares().div_ceil(64)
+    }
+
+    pub fn place(self, (row, column): Cell) -> Option<usize> {
+        (row < self.rows && column < self.columns).then(|| (row * self.columns + column) as usize)
+    }
+
+    fn bits_of(self, mut cells: impl Iterator<Item = Cell>) -> Option<Vec<i64>> {
+        cells.try_fold(vec![0; self.limbs()], |mut limbs, cell| {
+            let place = self.place(cell)?;
+            limbs[place / 64] |= 1 << (place % 64);
+            Some(limbs)
+        })
     }
 
     /// The bits of the first so many columns.
-    pub fn left(self, columns: u32) -> i64 {
-        (0..self.rows()).fold(0, |bits, row| bits | (i64::MAX >> (63 - columns)) << (row * self.columns))
+    pub fn left(self, columns: u32) -> Vec<i64> {
+        let cells = (0..self.rows).flat_map(|row| (0..columns.min(self.columns)).map(move |column| (row, column)));
+        self.bits_of(cells).unwrap_or_default()
     }
 
     /// `None` if the board has a cell outside.
     #[inline]
-    pub fn word(self, board: &Board) -> Option<i64> {
-        board.to_word(self.rows(), self.columns).map(|word| word as i64)
+    pub fn bits(self, board: &Board) -> Option<Vec<i64>> {
+        match self.limbs() {
+            1 => board.to_word(self.rows, self.columns).map(|word| vec![word as i64]),
+            _ => self.bits_of(board.cells()),
+        }
     }
 
     #[inline]
-    pub fn board(self, word: i64) -> Board {
-        Board::from_bits(word as u128, self.columns)
+    pub fn board(self, limbs: &[i64]) -> Board {
+        if let ([word], ..=64) = (limbs, self.columns) {
+            return Board::from_bits((*word as u64).into(), self.columns);
+        }
+        let places = (0..64 * limbs.len() as u32).filter(|place| limbs[*place as usize / 64] >> (place % 64) & 1 == 1);
+        Board::from_ascending(places.map(|place| (place / self.columns, place % self.columns)).collect())
     }
 }
 
-/// `canonical` for the words of one grid. A game that reduces by it spends most of its time here.
+/// `canonical` for a grid of fewer than 64 squares. A game that reduces by it spends most of its time here.
 #[derive(Clone)]
 pub struct Canonicaliser {
     columns: u32,
@@ -54,7 +81,7 @@ pub struct Canonicaliser {
 }
 
 impl Canonicaliser {
-    pub fn new(Grid { columns }: Grid) -> Self {
+    pub fn new(Grid { columns, .. }: Grid) -> Self {
         let upright = |row: usize| (0..7).fold(0, |bits, at| bits | (row as u64 >> at & 1).unbounded_shl(at * columns));
         let rows = std::array::from_fn(|place| (place as u32 / columns) as u8);
         Self { columns, rows, upright: std::array::from_fn(upright) }
@@ -108,15 +135,15 @@ mod tests {
     #[test]
     fn a_word_is_turned_as_its_board_is() {
         let mut rng = fastrand::Rng::with_seed(1);
-        for grid in (1..=63).map(|columns| Grid { columns }) {
+        for grid in (1..=63).filter_map(|columns| Grid::around(1, columns)) {
             let canonicaliser = Canonicaliser::new(grid);
             for _ in 0..500 {
-                let window = grid.left(rng.u32(1..=grid.columns)) & !grid.left(rng.u32(..grid.columns) / 2);
+                let window = grid.left(rng.u32(1..=grid.columns))[0] & !grid.left(rng.u32(..grid.columns) / 2)[0];
                 let word = (rng.i64(0..) >> rng.u32(..63)) << rng.u32(..20) & window;
-                let expected = grid.board(word).canonical(&Budget::default()).unwrap();
+                let expected = grid.board(&[word]).canonical(&Budget::default()).unwrap();
                 assert_eq!(
                     canonicaliser.canonical(word),
-                    grid.word(&expected).ok_or(expected.extent()),
+                    grid.bits(&expected).map(|limbs| limbs[0]).ok_or(expected.extent()),
                     "{word} in {grid:?}"
                 );
             }

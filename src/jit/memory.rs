@@ -1,9 +1,10 @@
 //! The one array of words that compiled code works in, and how values lie in it.
 //!
-//! A number or a board takes a word, a tuple its fields in order, and a list two words: where its entries start, and how many.
+//! A number takes a word, a board the limbs of its grid, a tuple its fields in order, and a list two words: where its
+//! entries start, and how many.
 
 use super::grid::Grid;
-use super::operand::{MASK_BITS, field_type, is_word};
+use super::operand::{field_type, is_word};
 use super::word::Bounds;
 use crate::value::{Type, Value};
 
@@ -19,10 +20,11 @@ pub const OUTSIDE: usize = 2;
 pub const FIRST_FREE: usize = 4;
 
 /// The words that one value of this type takes in a list.
-pub fn width(ty: &Type) -> usize {
+pub fn width(ty: &Type, grid: Grid) -> usize {
     match ty {
-        Type::Tuple(fields) => fields.iter().map(width).sum(),
-        _ if is_word(ty) || *ty == Type::Board => 1,
+        Type::Tuple(fields) => fields.iter().map(|field| width(field, grid)).sum(),
+        Type::Board => grid.limbs(),
+        _ if is_word(ty) => 1,
         _ => 2,
     }
 }
@@ -61,12 +63,6 @@ pub fn word(value: &Value) -> Option<i64> {
     }
 }
 
-/// The mask of a set of integers, if one can hold it.
-pub fn mask(set: &Value) -> Option<i64> {
-    entries(set)?
-        .try_fold(0, |mask, member| word(&member).filter(|bit| (0..MASK_BITS).contains(bit)).map(|bit| mask | 1 << bit))
-}
-
 pub fn from_word(word: i64, ty: &Type) -> Value {
     if *ty == Type::Bool { Value::Bool(word != 0) } else { Value::Int(word) }
 }
@@ -76,14 +72,14 @@ pub fn read(memory: &Memory, at: usize, ty: &Type, grid: Grid) -> Option<Value> 
         return Some(from_word(memory[at], ty));
     }
     let (mut next, count) = match ty {
-        Type::Board => return Some(grid.board(memory[at]).into()),
+        Type::Board => return Some(grid.board(&memory[at..][..grid.limbs()]).into()),
         Type::Tuple(fields) => (at, fields.len()),
         _ => (memory[at] as usize, memory[at + 1] as usize),
     };
     let entries = (0..count).map(|index| {
         let field = field_type(ty, index);
-        next += width(&field);
-        read(memory, next - width(&field), &field, grid)
+        next += width(&field, grid);
+        read(memory, next - width(&field, grid), &field, grid)
     });
     assemble(entries.collect::<Option<_>>()?, ty)
 }
@@ -109,7 +105,7 @@ pub enum Unfit {
 
 impl Image {
     pub fn of(value: &Value, ty: &Type, origin: usize, capacity: usize, grid: Grid) -> Result<Self, Unfit> {
-        let mut image = Self { words: vec![0; width(ty)], bounds: None, origin, capacity, grid };
+        let mut image = Self { words: vec![0; width(ty, grid)], bounds: None, origin, capacity, grid };
         image.write(0, value, ty)?;
         Ok(image)
     }
@@ -121,7 +117,8 @@ impl Image {
             return Ok(());
         }
         if let Value::Board(board) = value {
-            self.words[at] = self.grid.word(board).ok_or_else(|| Unfit::OffGrid(board.extent()))?;
+            let limbs = self.grid.bits(board).ok_or_else(|| Unfit::OffGrid(board.extent()))?;
+            self.words[at..][..limbs.len()].copy_from_slice(&limbs);
             return Ok(());
         }
         if !matches!(ty, Type::Tuple(_)) {
@@ -130,7 +127,7 @@ impl Image {
                 _ => value.entry_count().min(self.capacity + 1),
             };
             let start = self.words.len();
-            let end = start + count * width(&field_type(ty, 0));
+            let end = start + count * width(&field_type(ty, 0), self.grid);
             if end > self.capacity {
                 return Err(Unfit::TooLong);
             }
@@ -140,8 +137,8 @@ impl Image {
         }
         let mut write = |(index, entry): (usize, &Value)| {
             let field = field_type(ty, index);
-            at += width(&field);
-            self.write(at - width(&field), entry, &field)
+            at += width(&field, self.grid);
+            self.write(at - width(&field, self.grid), entry, &field)
         };
         match value.as_items() {
             Some(items) => items.iter().enumerate().try_for_each(write),

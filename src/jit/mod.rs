@@ -3,6 +3,7 @@
 //! The code knows only machine words. On an overflow, an error in the rules or anything else that it cannot do, it
 //! stops, the engine declines, and the plain search gives the big integer or words the error.
 
+mod alphabet;
 mod callout;
 mod compiler;
 mod grid;
@@ -14,12 +15,14 @@ mod runtime;
 mod stop;
 #[cfg(test)]
 mod tests;
+mod turning;
 mod word;
 
+pub use alphabet::Alphabet;
 pub use compiler::{Assumptions, Compiler, MOST_FIELDS, Sink, Stretch, Term, compile, unsupported};
 pub use grid::Grid;
-pub use memory::{DETAIL, Memory, OUTSIDE, entries, mask, word};
-pub use operand::{Operand, field_type};
+pub use memory::{DETAIL, Memory, OUTSIDE, entries, word};
+pub use operand::{Bits, Coding, MOST_LIMBS, Operand, Planes, field_type};
 pub use pages::Pages;
 pub use routine::{Caller, Calls, Routine, Service, Worker};
 pub use runtime::Runtime;

@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use super::alphabet::Alphabet;
+use super::stop::Stop;
 use super::word::{Bounds, Word};
 use crate::value::{GameId, Type, Value};
 
@@ -18,18 +20,46 @@ pub enum Operand {
         last: Word,
         step: Word,
     },
-    /// A set of numbers below [`MASK_BITS`].
-    Mask(Word),
-    /// A board, as the bits of the code's grid.
-    Board(Word),
+    /// A set of small numbers.
+    Mask(Bits),
+    /// A board or a set of pairs, as the bits of the code's grid.
+    Board(Bits),
+    Planes(Rc<Planes>),
     /// A position: its parts, each with its arguments.
     Sum(Rc<[(GameId, Vec<Operand>)]>),
     /// A constant with no form in words, such as a large board.
     Opaque(Value),
 }
 
-/// A mask leaves out the sign bit.
-pub const MASK_BITS: i64 = 63;
+/// The limbs of a set, the lowest first. One that is left out is zero.
+pub type Bits = Vec<Word>;
+
+/// Of a mask or a board.
+pub const MOST_LIMBS: usize = 16;
+
+/// A short string, or a short list of a few different numbers. Bit `i` of plane `k` is digit `k` of the code of entry
+/// `i`. The bits from the length on are zero.
+#[derive(Clone, Debug)]
+pub struct Planes {
+    pub length: Word,
+    pub planes: Vec<Word>,
+    pub coding: Rc<Coding>,
+}
+
+impl Planes {
+    /// The greatest length.
+    pub const MOST: usize = 63;
+}
+
+/// The alphabet of some [`Planes`], and how the code stops where they cannot hold a result.
+#[derive(Debug)]
+pub struct Coding {
+    pub alphabet: Alphabet,
+    /// Its detail is the symbol that the alphabet lacks.
+    pub foreign: Stop,
+    /// Its detail is the length.
+    pub overlong: Stop,
+}
 
 /// A list in memory.
 #[derive(Clone, Debug)]
@@ -55,6 +85,12 @@ impl From<Stored> for Operand {
     }
 }
 
+impl From<Planes> for Operand {
+    fn from(list: Planes) -> Self {
+        Self::Planes(Rc::new(list))
+    }
+}
+
 impl FromIterator<Operand> for Operand {
     fn from_iter<I: IntoIterator<Item = Operand>>(fields: I) -> Self {
         Self::Fields(fields.into_iter().collect())
@@ -67,7 +103,7 @@ impl Operand {
         match ty {
             Type::Tuple(fields) => fields.iter().map(Self::placeholder).collect(),
             Type::List(_) | Type::Set(_) | Type::Str => Self::from_iter([]),
-            Type::Board => Self::Board(Word::ZERO),
+            Type::Board => Self::Board(Vec::new()),
             Type::Position => Self::Sum(Rc::new([])),
             _ => Word::ZERO.into(),
         }
@@ -76,7 +112,9 @@ impl Operand {
     /// The words that the code holds for it, in order.
     pub fn words(&self) -> Vec<Word> {
         match self {
-            Self::Word(word) | Self::Mask(word) | Self::Board(word) => vec![*word],
+            Self::Word(word) => vec![*word],
+            Self::Mask(bits) | Self::Board(bits) => bits.clone(),
+            Self::Planes(list) => [&[list.length], &list.planes[..]].concat(),
             Self::Fields(fields) => fields.iter().flat_map(Self::words).collect(),
             Self::Stored(list) => vec![list.start, list.length],
             Self::Range { first, last, step } => vec![*first, *last, *step],
@@ -125,8 +163,14 @@ impl Operand {
         let mut next = || words.next().unwrap_or(Word::ZERO);
         match (self, other) {
             (Self::Word(_), _) => Self::Word(next()),
-            (Self::Mask(_), _) => Self::Mask(next()),
-            (Self::Board(_), _) => Self::Board(next()),
+            (Self::Mask(bits), _) => Self::Mask(bits.iter().map(|_| next()).collect()),
+            (Self::Board(bits), _) => Self::Board(bits.iter().map(|_| next()).collect()),
+            (Self::Planes(list), _) => Planes {
+                length: next(),
+                planes: list.planes.iter().map(|_| next()).collect(),
+                coding: list.coding.clone(),
+            }
+            .into(),
             (Self::Range { .. }, _) => Self::Range { first: next(), last: next(), step: next() },
             (Self::Stored(a), Self::Stored(b)) => {
                 let entry = a.entry.join(&b.entry).unwrap_or_else(|| a.entry.clone());

@@ -7,7 +7,7 @@ pub enum Stop {
     Failed,
     /// A list outgrew its buffer.
     BufferFull,
-    /// A set has a member that no mask can hold.
+    /// A set has a member that no mask can hold. It is left as the detail.
     Unmasked,
     /// A board has a cell that the grid lacks.
     OffGrid,

@@ -22,6 +22,14 @@ impl Bounds {
         Self::new(number, number)
     }
 
+    /// Of one limb of a set whose bits lie below `size`.
+    pub fn of_limb(size: usize, index: usize) -> Self {
+        match size.saturating_sub(64 * index) {
+            bits @ ..64 => Self::new(0, i64::MAX >> (63 - bits)),
+            _ => Self::ANY,
+        }
+    }
+
     pub fn contains(self, number: i64) -> bool {
         (self.low..=self.high).contains(&number)
     }

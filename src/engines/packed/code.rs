@@ -3,8 +3,10 @@
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_frontend::Variable;
 
-use super::layout::{Form, Layout};
-use super::packing::{Packer, Signal, Unpacker};
+use super::form::{Form, Signal};
+use super::layout::Layout;
+use super::packing::Packer;
+use super::unpacking::Unpacker;
 use crate::budget::Budget;
 use crate::decline::{Attempt, Reason, decline};
 use crate::engines::engine::{Context, Play};
@@ -59,7 +61,7 @@ impl FrameLayout {
         worker.memory()[self.key..self.length].copy_from_slice(bytemuck::cast_slice(key));
         #[allow(unsafe_code)]
         // SAFETY: only the key is ever written, which the code loads without bounds, and the code uses no table.
-        let stop = unsafe { worker.run(&mut [], &mut (), caller)? };
+        let stop = unsafe { worker.run(&[], &mut (), caller)? };
         if stop.is_some() {
             *stopped = stop;
             return decline(Reason::Fault, "it met an error or an overflow");
@@ -86,6 +88,7 @@ impl Code {
         parts: usize,
         context: &Context<'_>,
     ) -> Attempt<Self> {
+        layout.assume(assumptions);
         let (routine, frame) = jit::compile(&layout.games[0].0, assumptions, &context.runtime(), |c| {
             let (words, room) = (layout.words(), parts * layout.words());
             let frame = FrameLayout { key: c.allot(words), length: c.allot(1), list: c.allot(room) };
@@ -188,7 +191,7 @@ impl Listing<'_> {
         let index = self.layout.games.iter().position(|(own, _)| own.tag.id == game);
         let Some(index) = index else { return unsupported("a move to this game") };
         let (game, forms) = &self.layout.games[index];
-        let mut packer = Packer::new(c, self.parent, ((index as u64) << self.layout.value_bits | tag) as i64);
+        let mut packer = Packer::new(self.parent, ((index as u64) << self.layout.value_bits | tag) as i64);
         for ((form, argument), parameter) in forms.iter().zip(arguments).zip(game.parameters()) {
             packer.value(c, form, argument, &parameter.ty.erased())?;
         }

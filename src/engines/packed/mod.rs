@@ -1,7 +1,9 @@
 //! The packed engine: a search by machine code, in which a position is a key of a few words in a hash table.
 
+mod choice;
 mod code;
 mod crew;
+mod form;
 mod key;
 mod layout;
 mod method;
@@ -9,6 +11,7 @@ mod packing;
 mod search;
 mod slots;
 mod table;
+mod unpacking;
 mod view;
 
 pub use code::{Code, END, PART, TAG};
@@ -16,7 +19,7 @@ pub use crew::{Progress, Station, Walk, search_together};
 pub use key::Key;
 pub use layout::Layout;
 pub use method::{Method, Query, Search, Tally};
-use packing::Signal;
+use form::Signal;
 pub use search::METHOD as EXHAUSTIVE;
 pub use table::Table;
 pub use view::{View, hash};
@@ -253,7 +256,6 @@ impl Variant {
             let Some(search) = self.method.search(&layout) else {
                 return decline(Reason::OutOfMemory, "there is no memory for a table");
             };
-            (self.assumptions.masks, self.assumptions.grid) = (layout.has_masks(), layout.grid);
             (self.needs, self.search, self.code) = (needs, Some((layout, search)), None);
         }
         if let (None, Some((layout, _))) = (&self.code, &self.search) {
@@ -288,7 +290,7 @@ impl Variant {
             let mut needs = self.needs.clone();
             let widened = match code.take_stop() {
                 None => search.oversized_value().and_then(|value| needs.admit_value(value)),
-                Some(Stop::Unmasked) => needs.drop_masks(),
+                Some(Stop::Unmasked) => needs.admit_member(code.detail()),
                 Some(Stop::OffGrid) if needs.admit_cell(code.outside()).is_none() => {
                     return decline(Reason::TooLarge, "its boards are too large to pack");
                 }

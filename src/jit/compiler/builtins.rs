@@ -5,17 +5,17 @@ use cranelift_codegen::ir::{Opcode, condcodes::IntCC};
 use super::Compiler;
 use super::arithmetic::EXACT_ROOTS;
 use super::clauses::is_fused;
+use super::domain::{Beyond, Universe};
 use super::expression::as_word;
-use super::sets::is_flat;
 use crate::builtins::Builtin;
 use crate::builtins::BuiltinId;
 use crate::decline::Attempt;
 use crate::jit::callout::Callee;
-use crate::jit::operand::Operand;
+use crate::jit::operand::{Operand, field_type};
 use crate::jit::stop::Stop;
 use crate::jit::word::{Bounds, Word};
 use crate::program::{Expr, ExprKind};
-use crate::value::Type;
+use crate::value::{Type, Value};
 
 /// An operation that folds numbers into one.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -55,25 +55,48 @@ impl Compiler<'_> {
     pub(super) fn builtin(&mut self, call: &Expr, builtin: &'static Builtin, arguments: &[Expr]) -> Attempt<Operand> {
         let ty = &call.ty;
         if let Some(fold) = Fold::of(builtin.id).filter(|_| *ty == Type::Int) {
+            if let (Fold::Minimum | Fold::Maximum, [set @ Expr { kind: ExprKind::Local(_), ty: Type::Set(_), .. }]) =
+                (fold, arguments)
+            {
+                let members = self.value(set)?;
+                return self.end_of(&members, fold == Fold::Maximum, &set.ty);
+            }
             return Ok(self.fold_numbers(fold, arguments)?.into());
         }
         // These take their entries one by one, so the list is never built.
         match (builtin.id, arguments) {
-            (BuiltinId::Any, [list]) => return Ok(self.exists(|c, test| c.each(list, test))?.into()),
+            (BuiltinId::Any, [list]) => return Ok(self.has_truth(list, true)?.into()),
             (BuiltinId::All, [list]) => {
-                let exception = self.exists(|c, test| {
-                    c.each(list, &mut |c, truth| {
-                        let untrue = c.not(as_word(&truth)?);
-                        test(c, untrue.into())
-                    })
-                })?;
+                let exception = self.has_truth(list, false)?;
                 return Ok(self.not(exception).into());
+            }
+            (BuiltinId::Len, [list @ Expr { kind: ExprKind::Comprehension { clauses, entry }, .. }])
+                if self.is_harmless(entry) =>
+            {
+                let entry = Box::new(Expr {
+                    kind: ExprKind::Literal(Value::Bool(true)),
+                    ty: Type::Bool,
+                    span: list.span.clone(),
+                });
+                let kind = ExprKind::Comprehension { clauses: clauses.clone(), entry };
+                let truths = Expr { kind, ty: Type::list(Type::Bool), span: list.span.clone() };
+                return Ok(self.fold_numbers(Fold::Count, &[truths])?.into());
+            }
+            (BuiltinId::Join, [pieces, separator]) if pieces.ty.entry() == Some(Type::Str) => {
+                return self.join_texts(pieces, separator);
             }
             (BuiltinId::First, [list @ Expr { kind: ExprKind::Comprehension { .. }, .. }]) => {
                 return self.first(list, ty);
             }
-            (BuiltinId::Set, [list]) => return self.set_of(ty, |c, add| c.each(list, add)),
-            (BuiltinId::Board, [cells]) if cells.ty != Type::Str => return self.board_of_cells(cells),
+            (BuiltinId::Set, [list]) => {
+                return match self.universe_of(ty) {
+                    Some(universe) => Ok(universe.operand(self.bits_of_members(list, universe, Beyond::Stop)?)),
+                    None => self.set_of(ty, |c, add| c.each(list, add)),
+                };
+            }
+            (BuiltinId::Board | BuiltinId::Rect, [first, ..]) if first.ty != Type::Str => {
+                return self.bits_of_members(call, Universe::Cells, Beyond::Stop).map(Operand::Board);
+            }
             _ if is_fused(call) => return self.collect(call),
             _ => {}
         }
@@ -134,32 +157,34 @@ impl Compiler<'_> {
             (BuiltinId::Digits, [(Operand::Word(number), _), (Operand::Word(base), _)]) => {
                 self.digits(*number, *base)?
             }
-            (BuiltinId::Min | BuiltinId::Max, [(first, _), rest @ ..]) if !rest.is_empty() => {
+            (BuiltinId::Min | BuiltinId::Max, [(first, first_type), rest @ ..]) => {
                 let better =
                     if builtin.id == BuiltinId::Min { IntCC::SignedLessThan } else { IntCC::SignedGreaterThan };
+                if rest.is_empty() {
+                    return self.best_of(first, better, first_type).map(Some);
+                }
                 rest.iter().try_fold(first.clone(), |best, (other, _)| {
                     let replace = self.relate(better, other, &best, ty)?;
                     self.pick(replace, other, &best, ty)
                 })?
             }
-            (BuiltinId::Canonical, [(Operand::Board(bits), _)]) => {
-                Operand::Board(self.canonical_word(*bits, self.assumptions.grid.columns)?)
-            }
+            (BuiltinId::Canonical, [(Operand::Board(bits), _)]) => self.canonical(bits),
             (BuiltinId::Len, [(list, _)]) => self.length(list)?.into(),
-            (BuiltinId::First, [(list, list_type)]) => self.index(list, Word::ZERO, list_type)?,
-            (BuiltinId::Last, [(list, list_type)]) => {
-                let length = self.length(list)?;
-                let last = self.subtract(length, Word::ONE);
-                self.index(list, last, list_type)?
+            (BuiltinId::First | BuiltinId::Last, [(list, list_type)]) => {
+                self.end_of(list, builtin.id == BuiltinId::Last, list_type)?
             }
-            (BuiltinId::Sort, [(list, _)]) if *ty == Type::list(Type::Int) => self.sort(list)?,
-            (BuiltinId::Sort, [(list, _)])
-                if let Type::List(entry) = ty
-                    && is_flat(entry) =>
-            {
-                self.sort_stored(list, Type::clone(entry), true)?
+            (BuiltinId::Sort, [(list, Type::Str)]) => self.sort(list, Type::Int)?,
+            (BuiltinId::Sort, [(list, _)]) => self.sort(list, field_type(ty, 0))?,
+            (BuiltinId::Replace, [(text, _), (old, _), (new, _)]) => self.replace(text, old, new)?,
+            (BuiltinId::Str, [(text, Type::Str)]) => text.clone(),
+            (BuiltinId::Chr, [(Operand::Word(number), _)]) => {
+                let number = self.confine(*number, Bounds::new(0, char::MAX as i64), Stop::Failed);
+                let is_surrogate = self.lies_within(number, Bounds::new(0xd800, 0xdfff));
+                let is_character = self.not(is_surrogate);
+                self.guard(is_character, Stop::Failed);
+                Operand::from_iter([number.into()])
             }
-            (BuiltinId::Reverse, [(list, list_type)]) if list_type == ty => self.reverse(list, ty)?,
+            (BuiltinId::Reverse, [(list, _)]) => self.reverse(list, ty)?,
             (BuiltinId::Remove, [(list, list_type), (Operand::Word(index), _)]) if list_type == ty => {
                 self.remove(list, *index, ty)?
             }
@@ -197,6 +222,9 @@ impl Compiler<'_> {
             Ok(())
         };
         match arguments {
+            [Expr { kind: ExprKind::Comprehension { clauses, entry }, .. }] if fold == Fold::Count => {
+                self.tally(clauses, entry, &mut take)?
+            }
             [list] if list.ty != Type::Int => self.each_unordered(list, &mut take)?,
             _ => self.values(arguments)?.into_iter().try_for_each(|number| take(self, number))?,
         }

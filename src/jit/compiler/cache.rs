@@ -39,3 +39,13 @@ pub enum Lookup {
     Ascending(Operand),
     Scan,
 }
+
+/// Which constant sets the rows of a table hold.
+#[derive(PartialEq, Eq)]
+pub enum Table {
+    /// The first places of so many.
+    Below(usize),
+    /// The first columns of the grid.
+    Left,
+    Masks(Vec<Vec<i64>>),
+}

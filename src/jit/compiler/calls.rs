@@ -4,7 +4,7 @@ use super::expression::as_word;
 use super::{Bindings, Compiler, Owner, unsupported};
 use crate::decline::Attempt;
 use crate::jit::callout::{Argument, Call, Callee, Callout};
-use crate::jit::memory::{is_storable, width};
+use crate::jit::memory::is_storable;
 use crate::jit::operand::{Operand, is_word};
 use crate::jit::routine::Request;
 use crate::jit::word::Bounds;
@@ -61,7 +61,7 @@ impl Compiler<'_> {
             arguments.push(match self.known(operand, ty) {
                 Some(value) => Argument::Known(value),
                 None => {
-                    let at = self.allot(width(ty));
+                    let at = self.allot(self.width(ty));
                     self.write(&mut writer, at.into(), operand, ty)?;
                     Argument::At(at, ty.clone())
                 }
@@ -70,7 +70,7 @@ impl Compiler<'_> {
         if !is_storable(ty) {
             return unsupported("a call that gives positions");
         }
-        let capacity = width(ty) + if is_word(ty) { 0 } else { self.assumptions.capacity };
+        let capacity = self.width(ty) + if is_word(ty) { 0 } else { self.assumptions.capacity };
         let result = self.allot(capacity);
         self.run_callout(Callout::Call(Call {
             callee,

@@ -2,20 +2,24 @@
 
 use std::rc::Rc;
 
+use super::domain::{Domain, Universe};
 use super::lists::present;
-use super::sets::undirected;
+use super::storage::MOST_FIELDS;
 use super::{Body, Compiler, require_simple, unsupported};
 use crate::builtins::Builtin;
 use crate::builtins::BuiltinId;
 use crate::decline::Attempt;
 use crate::jit::callout::Callee;
-use crate::jit::operand::{Operand, field_type};
+use crate::jit::operand::{Coding, Operand, field_type};
 use crate::jit::word::{Bounds, Word};
 use crate::program::{Clause, Expr, ExprKind, Pattern};
 use crate::value::{Type, Value};
 
 /// The longest range that is unrolled.
 const UNROLLED_RANGE: i64 = 16;
+
+/// The largest size of `subsets` that gets a loop for each entry.
+const MOST_PICKED: i64 = 6;
 
 /// A clause, with `if a and b` taken apart.
 #[derive(Clone, Copy)]
@@ -52,6 +56,16 @@ impl<'e> Step<'e> {
     }
 }
 
+/// What a goal makes of each binding, if it may be able to take many at once.
+pub enum Demand {
+    /// It counts those for which a condition has this truth value.
+    Truth(Expr, bool),
+    /// It puts this in a set.
+    Moved(Universe, Expr),
+    /// It appends this to a string.
+    Symbol(Rc<Coding>, Expr),
+}
+
 /// What comes after a list of clauses.
 pub trait Goal {
     /// Emits the code for one binding.
@@ -68,6 +82,16 @@ pub trait Goal {
         _: &[Step<'_>],
     ) -> Attempt<bool> {
         Ok(false)
+    }
+
+    fn demand(&self) -> Option<Demand> {
+        None
+    }
+
+    /// Takes these entries of the last loop, whose pattern is bound to that at place 0. For a [`Demand::Truth`] they
+    /// are those that count.
+    fn reach_all(&mut self, compiler: &mut Compiler<'_>, domain: &Domain, members: &[Word]) -> Attempt {
+        compiler.each_of(domain, members, &mut |c| self.reach(c))
     }
 
     /// Whether it matters in which order the bindings come.
@@ -132,10 +156,20 @@ impl Compiler<'_> {
         if !goal.is_ordered() && self.is_quicker_unordered(list) {
             return self.each_unordered(list, &mut |c, entry| turn(c, entry, rest, goal));
         }
+        if let ExprKind::Builtin(builtin, lists) = &list.kind
+            && let (BuiltinId::Enumerate, [Expr { kind: ExprKind::Local(local), ty, .. }]) = (builtin.id, &lists[..])
+            && let Some(operand) = self.bindings.bound[local.index()].clone()
+            && self.sieved_loop((pattern, true), (&operand, ty), rest, goal)?
+        {
+            return Ok(());
+        }
         if is_fused(list) {
             return self.each(list, &mut |c, entry| turn(c, entry, rest, goal));
         }
         let operand = self.value(list)?;
+        if self.sieved_loop((pattern, false), (&operand, &list.ty), rest, goal)? {
+            return Ok(());
+        }
         if let Some(entries) = self.unrolled(&operand, goal.most_copies()) {
             return self.each_unrolled(entries, &mut |c, entry| turn(c, present(entry, &list.ty), rest, goal));
         }
@@ -145,6 +179,12 @@ impl Compiler<'_> {
                 return Ok(());
             }
             return self.count(first, last, |c, counter| turn(c, counter.into(), rest, goal));
+        }
+        if let Some((universe, masks)) = self.constant_masks(&operand, &list.ty) {
+            return self.count_below(masks.len().into(), |c, index| {
+                let mask = c.mask_among(&masks, index);
+                turn(c, universe.operand(mask), rest, goal)
+            });
         }
         let operand =
             if matches!(operand, Operand::Fields(_)) { self.stored(&operand, &list.ty)?.into() } else { operand };
@@ -241,7 +281,7 @@ impl Compiler<'_> {
         }
     }
 
-    /// The entries of `placements`, `regions` or `components`.
+    /// The entries of the built-ins that make pieces of a whole.
     fn each_piece_of(
         &mut self,
         builtin: &'static Builtin,
@@ -249,24 +289,48 @@ impl Compiler<'_> {
         ty: &Type,
         body: &mut Body<'_>,
     ) -> Attempt {
-        match operands {
-            [(Operand::Board(bits), _)] => self.each_region(*bits, body),
-            [(Operand::Board(bits), _), (shape, Type::Board)]
-                if let Some(Value::Board(shape)) =
-                    self.known(shape, &Type::Board).filter(|shape| shape.entry_count() > 0) =>
+        match (builtin.id, operands) {
+            (BuiltinId::Regions, [(Operand::Board(bits), _)]) => self.each_region(bits, body),
+            (BuiltinId::Placements, [(Operand::Board(bits), _), (shape, _)]) => match self.known(shape, &Type::Board) {
+                Some(Value::Board(shape)) if shape.len() > 0 => self.each_placement(bits, &shape, body),
+                _ => self.board(shape).and_then(|shape| self.each_placement_of(bits, &shape, body)),
+            },
+            (BuiltinId::Components, [(Operand::Mask(vertices), _), (near, near_type)])
+                if let Some(near) = self.undirected(near, near_type) =>
             {
-                self.each_placement(*bits, &shape, body)
+                self.each_component(vertices, &near, body)
             }
-            [(Operand::Mask(vertices), _), (near, near_type)]
-                if let Some(near) = self.constant_masks(near, near_type).and_then(undirected) =>
+            (BuiltinId::Split, [(text, _), (separator, _)]) => self.each_split(text, separator, body),
+            (BuiltinId::Subsets, [(list, list_type), (Operand::Word(size), _)])
+                if let Some(size @ 0..=MOST_PICKED) = size.known() =>
             {
-                self.each_component(*vertices, near, body)
+                let list = self.indexable(list, list_type)?;
+                self.each_subset((&list, list_type), Word::ZERO, (&[], size as usize), body)
             }
             _ => {
                 let pieces = self.call_out(Callee::Builtin(builtin), operands, ty)?;
                 self.each_entry(&pieces, body)
             }
         }
+    }
+
+    /// Each way to fill `picked` up to `size` with entries from the index `from` on.
+    fn each_subset(
+        &mut self,
+        (list, ty): (&Operand, &Type),
+        from: Word,
+        (picked, size): (&[Operand], usize),
+        body: &mut Body<'_>,
+    ) -> Attempt {
+        if picked.len() == size {
+            return body(self, picked.iter().cloned().collect());
+        }
+        let length = self.length(list)?;
+        let last = self.subtract(length, (size - picked.len()).into());
+        self.count(from, last, |c, index| {
+            let (entry, next) = (present(c.entry(list, index, ty)?, ty), c.add(index, Word::ONE));
+            c.each_subset((list, ty), next, (&[picked, &[entry]].concat(), size), body)
+        })
     }
 
     fn each_zipped(&mut self, lists: &[Expr], body: &mut Body<'_>) -> Attempt {
@@ -309,7 +373,7 @@ impl Compiler<'_> {
         })
     }
 
-    pub(super) fn each_indexed(
+    pub fn each_indexed(
         &mut self,
         list: &Operand,
         body: &mut dyn FnMut(&mut Compiler<'_>, Word, Operand) -> Attempt,
@@ -328,6 +392,10 @@ impl Compiler<'_> {
     fn unrolled(&mut self, list: &Operand, most_copies: usize) -> Option<Vec<Operand>> {
         let entries: Vec<_> = match list {
             Operand::Fields(fields) => fields.to_vec(),
+            Operand::Planes(list) => {
+                let length = list.length.known().filter(|&length| length <= MOST_FIELDS as i64)?;
+                (0..length).map(|index| self.symbol_at(list, Word::constant(index)).into()).collect()
+            }
             Operand::Range { first, last, step } => {
                 let (first, last, step) = (first.known()?, last.known()?, step.known().filter(|&step| step != 0)?);
                 let numbers = std::iter::successors(Some(first), |number| number.checked_add(step));
@@ -355,8 +423,11 @@ impl Compiler<'_> {
             Operand::Range { first, last, step: Word::ONE } => {
                 self.count(first, last, |c, entry| body(c, entry.into()))
             }
-            Operand::Mask(mask) => self.each_bit(mask, &mut |c, member| body(c, member.into())),
-            Operand::Board(bits) => self.each_cell(bits, body),
+            Operand::Mask(ref mask) => self.each_bit(mask, &mut |c, member| body(c, member.into())),
+            Operand::Board(ref bits) => self.each_bit(bits, &mut |c, place| {
+                let cell = c.cell_at(place);
+                body(c, cell)
+            }),
             Operand::Opaque(ref large @ Value::Board(_)) => {
                 let cells = self.embed(&Value::list(large.entries().collect()), &Type::list(Type::cell()))?;
                 self.each_entry(&cells, body)
@@ -385,6 +456,8 @@ pub fn is_fused(list: &Expr) -> bool {
                     | BuiltinId::Placements
                     | BuiltinId::Regions
                     | BuiltinId::Components
+                    | BuiltinId::Split
+                    | BuiltinId::Subsets
             )
         }
         _ => false,

@@ -2,10 +2,11 @@
 
 use cranelift_codegen::ir::condcodes::IntCC;
 
+use super::domain::Beyond;
 use super::expression::as_word;
 use super::{Compiler, unsupported};
 use crate::decline::Attempt;
-use crate::jit::operand::{Operand, field_type};
+use crate::jit::operand::{Bits, Operand, field_type};
 use crate::jit::word::{Bounds, Word};
 use crate::program::{Comparison, Expr};
 use crate::value::Type;
@@ -55,8 +56,15 @@ impl Compiler<'_> {
     pub(super) fn equal(&mut self, a: &Operand, b: &Operand, ty: &Type) -> Attempt<Word> {
         let (a, b) = match (a, b) {
             (Operand::Word(a), Operand::Word(b)) => (*a, *b),
-            (Operand::Mask(_), _) | (_, Operand::Mask(_)) => (self.mask(a)?, self.mask(b)?),
-            (Operand::Board(a), Operand::Board(b)) => (*a, *b),
+            _ if let Some((a, b)) = self.as_bits(a, b, ty)? => {
+                let differing = self.differing_bits(&a, &b);
+                (self.any_bit(&differing), Word::ZERO)
+            }
+            _ if let Some(coding) = self.shared_coding(a, b) => {
+                let (a, b) = (Operand::from(self.spelt(a, &coding)?), Operand::from(self.spelt(b, &coding)?));
+                let differing = self.differing_bits(&a.words(), &b.words());
+                (self.any_bit(&differing), Word::ZERO)
+            }
             (Operand::Fields(a), Operand::Fields(b)) if a.len() == b.len() => {
                 let mut all = Word::ONE;
                 for (index, (a, b)) in a.iter().zip(b.iter()).enumerate() {
@@ -75,6 +83,13 @@ impl Compiler<'_> {
         Ok(self.compare(IntCC::Equal, a, b))
     }
 
+    /// The bits of two sets or boards, if they are best compared so.
+    fn as_bits(&mut self, a: &Operand, b: &Operand, ty: &Type) -> Attempt<Option<(Bits, Bits)>> {
+        let universe = self.shared_universe(a, b, ty).filter(|_| !a.is_opaque() && !b.is_opaque());
+        let Some(universe) = universe else { return Ok(None) };
+        Ok(Some((self.bits_of(a, universe, Beyond::Stop)?, self.bits_of(b, universe, Beyond::Stop)?)))
+    }
+
     /// -1, 0 or 1.
     fn order(&mut self, a: &Operand, b: &Operand, ty: &Type) -> Attempt<Word> {
         match (a, b) {
@@ -90,6 +105,12 @@ impl Compiler<'_> {
                     order = self.select(here, here, order);
                 }
                 Ok(order)
+            }
+            _ if let Some((a, b)) = self.as_bits(a, b, ty)? => Ok(self.order_of_bits(&a, &b)),
+            _ if let Some(coding) = self.shared_coding(a, b) => {
+                let (a, b) = (self.spelt(a, &coding)?, self.spelt(b, &coding)?);
+                let by_length = self.order(&a.length.into(), &b.length.into(), &Type::Int)?;
+                Ok(self.order_of_planes(&a, &b, by_length))
             }
             _ if matches!(ty, Type::List(_) | Type::Set(_) | Type::Str | Type::Board) => {
                 let (a, b) = (self.indexable(a, ty)?, self.indexable(b, ty)?);

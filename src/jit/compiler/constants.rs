@@ -22,9 +22,9 @@ impl Compiler<'_> {
             return Ok(Word::constant(number).into());
         }
         if let Value::Board(board) = value
-            && let Some(bits) = self.assumptions.grid.word(board)
+            && let Some(bits) = self.assumptions.grid.bits(board)
         {
-            return Ok(Operand::Board(Word::constant(bits)));
+            return Ok(Operand::Board(super::bits::constant(&bits)));
         }
         if let Value::Range(range) = value
             && let Some((first, last)) = range.first().zip(range.last())
@@ -82,8 +82,11 @@ impl Compiler<'_> {
                 let [first, last, step] = [first.known()?, last.known()?, step.known()?].map(Value::Int);
                 Value::range(&first, &last, true, &step).ok()
             }
-            Operand::Board(bits) => Some(self.assumptions.grid.board(bits.known()?).into()),
-            Operand::Mask(_) | Operand::Sum(_) => None,
+            Operand::Board(bits) if *ty == Type::Board => {
+                let limbs = bits.iter().map(|limb| limb.known()).collect::<Option<Vec<_>>>()?;
+                Some(self.assumptions.grid.board(&limbs).into())
+            }
+            Operand::Mask(_) | Operand::Board(_) | Operand::Planes(_) | Operand::Sum(_) => None,
         }
     }
 
@@ -107,7 +110,7 @@ impl Compiler<'_> {
         }
     }
 
-    fn is_constant(&self, local: LocalId) -> bool {
+    pub(super) fn is_constant(&self, local: LocalId) -> bool {
         self.sources(local).iter().all(|source| {
             let operand = self.bindings.bound[source.index()].as_ref();
             operand.is_some_and(|operand| {

@@ -89,7 +89,7 @@ impl Compiler<'_> {
     }
 
     pub fn guard_with(&mut self, condition: Word, stop: Stop, detail: Word) {
-        if !matches!(stop, Stop::Engine(_)) {
+        if !matches!(stop, Stop::Engine(_) | Stop::Unmasked) {
             return self.guard(condition, stop);
         }
         self.rarely_unless(condition, |c| {

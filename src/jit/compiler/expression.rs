@@ -2,6 +2,7 @@
 
 use cranelift_codegen::ir::{condcodes::IntCC, types::I64};
 
+use super::domain::Beyond;
 use super::{Compiler, require_simple, unsupported};
 use crate::decline::Attempt;
 use crate::jit::operand::{Operand, field_type, is_word};
@@ -54,7 +55,12 @@ impl Compiler<'_> {
                 let (a, b) = (self.word(a)?, self.word(b)?);
                 self.arithmetic(*operator, a, b)?.into()
             }
-            ExprKind::Collective(operator, a, b) if *ty == Type::Board => self.combine_boards(*operator, a, b)?,
+            ExprKind::Collective(operator, a, b) if let Some(universe) = self.universe_of(ty) => {
+                universe.operand(self.combine_masks(*operator, (a, b), universe)?)
+            }
+            ExprKind::Set(_) if let Some(universe) = self.universe_of(ty) => {
+                universe.operand(self.bits_of_members(expression, universe, Beyond::Stop)?)
+            }
             ExprKind::Collective(operator, a, b) => {
                 let is_filter = matches!(operator, Collective::Difference | Collective::Intersection);
                 let (a, b) = (self.value(a)?, if is_filter { self.haystack(b)? } else { self.value(b)? });
@@ -182,8 +188,12 @@ impl Compiler<'_> {
                 let pairs = a.iter().zip(b.iter()).enumerate();
                 pairs.map(|(index, (a, b))| self.conform(a, b, &field_type(ty, index))).collect()
             }
-            (Operand::Mask(_), _) | (_, Operand::Mask(_)) => Ok(Operand::Mask(self.mask(own)?)),
-            _ if *ty == Type::Board => Ok(Operand::Board(self.board(own)?)),
+            _ if let Some(universe) = self.shared_universe(own, other, ty) => {
+                let mut bits = self.bits_of(own, universe, Beyond::Stop)?;
+                bits.resize(self.size_of(universe).div_ceil(64), Word::ZERO);
+                Ok(universe.operand(bits))
+            }
+            _ if let Some(coding) = self.shared_coding(own, other) => Ok(self.spelt(own, &coding)?.into()),
             _ if matches!(ty, Type::List(_) | Type::Set(_) | Type::Str) => Ok(self.stored(own, ty)?.into()),
             _ => unsupported("a choice between such values"),
         }
@@ -255,7 +265,8 @@ impl Compiler<'_> {
                     .map(|(index, field)| self.admit(field, &field_type(declared, index)))
                     .collect();
             }
-            Operand::Mask(_) => {}
+            Operand::Mask(_) | Operand::Board(_) => {}
+            Operand::Planes(list) if list.coding.alphabet.bounds().low >= 0 => {}
             Operand::Stored(list) if list.bounds.low >= 0 => {}
             _ => self.each_entry(operand, &mut |c, entry| c.admit(&entry, &field_type(declared, 0)).map(drop))?,
         }

@@ -1,9 +1,9 @@
 //! Lists, strings and ranges.
 
-use cranelift_codegen::ir::{Opcode, condcodes::IntCC};
+use cranelift_codegen::ir::condcodes::IntCC;
 
 use super::expression::as_word;
-use super::storage::{ADDRESSES, MOST_FIELDS};
+use super::storage::ADDRESSES;
 use super::{Compiler, unsupported};
 use crate::decline::Attempt;
 use crate::jit::operand::{Operand, Stored, field_type};
@@ -32,7 +32,8 @@ impl Compiler<'_> {
         match list {
             Operand::Fields(fields) => Ok(fields.len().into()),
             Operand::Stored(list) => Ok(list.length),
-            Operand::Mask(bits) | Operand::Board(bits) => Ok(self.count_bits(Opcode::Popcnt, *bits)),
+            Operand::Mask(bits) | Operand::Board(bits) => Ok(self.bit_count(bits)),
+            Operand::Planes(list) => Ok(list.length),
             Operand::Opaque(Value::Board(board)) => Ok(board.len().into()),
             Operand::Range { first, last, step } => {
                 let span = self.subtract(*last, *first);
@@ -46,7 +47,11 @@ impl Compiler<'_> {
 
     /// `list` in a form whose entries are cheap to reach by an index that is not known.
     pub fn indexable(&mut self, list: &Operand, ty: &Type) -> Attempt<Operand> {
-        Ok(if matches!(list, Operand::Range { .. }) { list.clone() } else { self.stored(list, ty)?.into() })
+        Ok(if matches!(list, Operand::Range { .. } | Operand::Planes(_)) {
+            list.clone()
+        } else {
+            self.stored(list, ty)?.into()
+        })
     }
 
     /// What `list` keeps at an index that the caller has checked.
@@ -57,6 +62,7 @@ impl Compiler<'_> {
                 let at = self.entry_address(list.start, index, &list.entry);
                 Ok(self.read(at, &list.entry, list.bounds))
             }
+            Operand::Planes(list) => Ok(self.symbol_at(list, index).into()),
             Operand::Range { first, last, step } => {
                 let offset = self.wrapping_multiply(index, *step);
                 Ok(self.wrapping_add(*first, offset).within(first.bounds.hull(last.bounds)).into())
@@ -67,7 +73,9 @@ impl Compiler<'_> {
             }
             // Selecting keeps the inner lists of a grid in registers.
             Operand::Fields(fields)
-                if fields.len() <= 2 || matches!(fields[0], Operand::Fields(_)) && self.known(list, ty).is_none() =>
+                if fields.len() <= 2
+                    || !matches!(fields[0], Operand::Word(_) | Operand::Stored(_))
+                        && self.known(list, ty).is_none() =>
             {
                 fields.iter().enumerate().skip(1).try_fold(fields[0].clone(), |chosen, (place, field)| {
                     let here = self.compare(IntCC::Equal, index, place.into());
@@ -92,10 +100,8 @@ impl Compiler<'_> {
         {
             return Ok(present(self.embed(&entry, &stored.entry)?, ty));
         }
-        if let Some(masks) = self.constant_masks(list, ty).filter(|_| index.known().is_none()) {
-            let (bounds, table) =
-                (Bounds::new(0, masks.iter().fold(0, |all, mask| all | mask)), self.embed_words(masks));
-            return Ok(Operand::Mask(self.load_from(table, index, bounds)));
+        if let Some((universe, masks)) = self.constant_masks(list, ty).filter(|_| index.known().is_none()) {
+            return Ok(universe.operand(self.mask_among(&masks, index)));
         }
         Ok(present(self.entry(list, index, ty)?, ty))
     }
@@ -125,6 +131,11 @@ impl Compiler<'_> {
         if let (Operand::Fields(fields), Some(from), Some(end)) = (list, from.known(), end.known()) {
             return Ok(fields.get(from as usize..end as usize).unwrap_or_default().iter().cloned().collect());
         }
+        if let Operand::Planes(list) = list {
+            let indices = Bounds::new(0, list.length.bounds.high);
+            let length = self.wrapping_subtract(end, from).within(indices);
+            return Ok(self.planes_from(list, from.within(indices), length).into());
+        }
         let list = self.stored(list, ty)?;
         let start = self.entry_address(list.start, from.within(ADDRESSES), &list.entry);
         let length = self.wrapping_subtract(end, from).within(Bounds::new(0, list.length.bounds.high));
@@ -132,6 +143,10 @@ impl Compiler<'_> {
     }
 
     pub(super) fn join(&mut self, a: &Operand, b: &Operand, ty: &Type) -> Attempt<Operand> {
+        if let Some(coding) = self.likely_coding(a, b) {
+            let (a, b) = (self.spelt(a, &coding)?, self.spelt(b, &coding)?);
+            return Ok(self.concatenated(&a, &b).into());
+        }
         let mut joined = self.copy(a, field_type(ty, 0))?;
         self.each_entry(b, &mut |c, entry| c.push(&mut joined, entry))?;
         self.finish(joined)
@@ -166,6 +181,10 @@ impl Compiler<'_> {
             self.confine(length, Bounds::only(1), Stop::Failed);
             new = self.entry(&new, Word::ZERO, ty)?;
         }
+        if let (Operand::Planes(list), Operand::Word(symbol)) = (whole, &new) {
+            let index = index.within(Bounds::new(0, (list.length.bounds.high - 1).max(0)));
+            return Ok(self.planes_with(list, index, *symbol).into());
+        }
         let entry_type = field_type(ty, 0);
         let mut changed = self.collector(entry_type.clone());
         self.each_indexed(whole, &mut |c, place, entry| {
@@ -176,6 +195,37 @@ impl Compiler<'_> {
         self.finish(changed)
     }
 
+    /// The first or the last entry of any collection.
+    pub(super) fn end_of(&mut self, list: &Operand, is_last: bool, ty: &Type) -> Attempt<Operand> {
+        let (Operand::Mask(bits) | Operand::Board(bits)) = list else {
+            let length = self.length(list)?;
+            let index = if is_last { self.subtract(length, Word::ONE) } else { Word::ZERO };
+            return self.index(list, index, ty);
+        };
+        let any = self.any_bit(bits);
+        self.guard(any, Stop::Failed);
+        let place = if is_last { self.highest_place(bits).within(Bounds::NATURAL) } else { self.lowest_place(bits) };
+        Ok(if matches!(list, Operand::Mask(_)) { place.into() } else { self.cell_at(place) })
+    }
+
+    /// The first entry that no other stands in this relation to.
+    pub(super) fn best_of(&mut self, list: &Operand, better: IntCC, ty: &Type) -> Attempt<Operand> {
+        if matches!(ty, Type::Set(_) | Type::Board) {
+            return self.end_of(list, better == IntCC::SignedGreaterThan, ty);
+        }
+        let (list, best) = (self.indexable(list, ty)?, self.variable(Word::ZERO));
+        self.each_indexed(&list, &mut |c, index, entry| {
+            let before = c.get(best, ADDRESSES);
+            let held = c.entry(&list, before, ty)?;
+            let replaces = c.relate(better, &entry, &held, &field_type(ty, 0))?;
+            let after = c.select(replaces, index, before);
+            c.set(best, after);
+            Ok(())
+        })?;
+        let best = self.get(best, ADDRESSES);
+        self.index(&list, best, ty)
+    }
+
     pub(super) fn remove(&mut self, list: &Operand, index: Word, ty: &Type) -> Attempt<Operand> {
         self.index(list, index, ty)?;
         let (next, length) = (self.add(index, Word::ONE), self.length(list)?);
@@ -183,9 +233,12 @@ impl Compiler<'_> {
         self.join(&before, &after, ty)
     }
 
-    pub(super) fn reverse(&mut self, list: &Operand, ty: &Type) -> Attempt<Operand> {
+    pub fn reverse(&mut self, list: &Operand, ty: &Type) -> Attempt<Operand> {
         if let Operand::Fields(fields) = list {
             return Ok(fields.iter().rev().cloned().collect());
+        }
+        if let Operand::Planes(list) = list {
+            return Ok(self.planes_reversed(list).into());
         }
         let list = self.indexable(list, ty)?;
         let length = self.length(&list)?;
@@ -197,26 +250,5 @@ impl Compiler<'_> {
             c.push(&mut reversed, entry)
         })?;
         self.finish(reversed)
-    }
-
-    /// Sorts numbers: in registers by Batcher's network, or else in memory.
-    pub(super) fn sort(&mut self, list: &Operand) -> Attempt<Operand> {
-        let Operand::Fields(fields) = list else { return self.sort_stored(list, Type::Int, true) };
-        if fields.len() > MOST_FIELDS / 2 {
-            return self.sort_stored(list, Type::Int, true);
-        }
-        let mut words = fields.iter().map(as_word).collect::<Attempt<Vec<_>>>()?;
-        let powers = || (0..usize::BITS).map(|bit| 1_usize << bit);
-        for merged in powers().take_while(|&merged| merged < fields.len()) {
-            for gap in powers().rev().filter(|&gap| gap <= merged) {
-                for low in (gap % merged..fields.len() - gap).filter(|low| (low - gap % merged) % (2 * gap) < gap) {
-                    if low / (2 * merged) == (low + gap) / (2 * merged) {
-                        let (a, b) = (words[low], words[low + gap]);
-                        (words[low], words[low + gap]) = (self.minimum(a, b), self.maximum(a, b));
-                    }
-                }
-            }
-        }
-        Ok(words.into_iter().map(Operand::from).collect())
     }
 }

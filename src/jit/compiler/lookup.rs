@@ -7,7 +7,7 @@ use super::cache::Lookup;
 use super::storage::ADDRESSES;
 use crate::decline::Attempt;
 use crate::jit::memory::{self, Image};
-use crate::jit::operand::{MASK_BITS, Operand, field_type};
+use crate::jit::operand::{Operand, field_type};
 use crate::jit::word::{Bounds, Word};
 use crate::limits;
 use crate::value::{Type, Value};
@@ -24,13 +24,11 @@ impl Compiler<'_> {
         if *ty == Type::Str {
             return self.contains_text(whole, item);
         }
-        if *ty == Type::Board {
+        if *ty == Type::Board || matches!(whole, Operand::Board(_)) {
             return self.has_cell(whole, item);
         }
         match (whole, item) {
-            (&Operand::Mask(mask), &Operand::Word(number)) => {
-                return Ok(self.bit(&[number], &[Bounds::new(0, MASK_BITS - 1)], |_, _| mask));
-            }
+            (Operand::Mask(mask), &Operand::Word(number)) => return Ok(self.has_bit(mask, number)),
             (&Operand::Range { first, step, .. }, &Operand::Word(number)) => {
                 let (offset, length) = (self.subtract(number, first), self.length(whole)?);
                 let (index, remainder) = self.divide(offset, step);
@@ -43,7 +41,7 @@ impl Compiler<'_> {
         if let Some(constant) = self.known(whole, ty).filter(|known| known.as_items().is_some()) {
             match (self.lookup(&constant, &entry_type)?, numbers_of(item)) {
                 (Lookup::Bits { sides, table }, Some(numbers)) => {
-                    return Ok(self.bit(&numbers, &sides, |c, word| c.load_from(table, word, Bounds::ANY)));
+                    return Ok(self.bit(&numbers, &sides, table));
                 }
                 (Lookup::Ascending(members), _) if !item.is_opaque() => return self.bisect(&members, item, ty),
                 _ => {}
@@ -107,22 +105,8 @@ impl Compiler<'_> {
         Ok(self.get(found, Bounds::TRUTH))
     }
 
-    fn contains_text(&mut self, text: &Operand, part: &Operand) -> Attempt<Word> {
-        let (text, length) = (self.indexable(text, &Type::Str)?, self.length(part)?);
-        let room = self.length(&text)?;
-        let last = self.subtract(room, length);
-        self.exists(|c, test| {
-            c.count(Word::ZERO, last, |c, from| {
-                let end = c.add(from, length);
-                let portion = c.portion(&text, from, end, &Type::Str)?;
-                let same = c.equal(&portion, part, &Type::Str)?;
-                test(c, same.into())
-            })
-        })
-    }
-
-    /// The bit for a point in a table of the box with these sides, whose words `word` gives.
-    fn bit(&mut self, point: &[Word], sides: &[Bounds], word: impl FnOnce(&mut Self, Word) -> Word) -> Word {
+    /// The bit for a point in a table of the box with these sides.
+    fn bit(&mut self, point: &[Word], sides: &[Bounds], table: usize) -> Word {
         let (mut inside, mut place, mut points) = (Word::ONE, Word::ZERO, 1);
         for (&number, &side) in point.iter().zip(sides) {
             let (within, span) = (self.lies_within(number, side), side.high - side.low + 1);
@@ -132,7 +116,7 @@ impl Compiler<'_> {
         }
         let place = self.select(inside, place, Word::ZERO).within(Bounds::new(0, points - 1));
         let (index, place) = self.divide(place, Word::constant(64));
-        let word = word(self, index);
+        let word = self.load_from(table, index, Bounds::ANY);
         let shifted = self.shift_right(word, place);
         self.and(shifted, inside)
     }

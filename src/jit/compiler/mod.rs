@@ -3,6 +3,7 @@
 //! The files of this folder each add the methods for one part of the language to the one [`Compiler`].
 
 mod arithmetic;
+mod bits;
 mod boards;
 mod builtins;
 mod cache;
@@ -12,15 +13,23 @@ mod clauses;
 mod comparison;
 mod constants;
 mod control;
+mod domain;
 mod expression;
 mod lists;
 mod lookup;
+mod masks;
+mod memo;
 mod moves;
 mod numerals;
+mod planes;
+mod planning;
 mod recursion;
 mod sets;
+mod sieve;
+mod sorting;
 mod storage;
 mod stretch;
+mod text;
 
 use std::collections::HashMap;
 use std::rc::Rc;
@@ -67,8 +76,10 @@ const MOST_CAPACITY: usize = 1 << 22;
 pub struct Assumptions {
     /// The words of each list's buffer.
     capacity: usize,
-    /// Whether sets of integers are bit masks.
-    pub masks: bool,
+    /// Unless it is 0, sets of integers are masks of so many bits, at least 63.
+    pub members: usize,
+    /// Whether sets of pairs lie in the grid as boards do.
+    pub pairs: bool,
     pub grid: Grid,
     /// How many copies of a loop's body unrolling may make.
     copies: usize,
@@ -76,7 +87,7 @@ pub struct Assumptions {
 
 impl Default for Assumptions {
     fn default() -> Self {
-        Self { capacity: 1 << 10, masks: false, grid: Grid::default(), copies: 1 << 10 }
+        Self { capacity: 1 << 10, members: 0, pairs: false, grid: Grid::default(), copies: 1 << 10 }
     }
 }
 
@@ -85,7 +96,6 @@ impl Assumptions {
     pub fn overcome(&mut self, stop: Stop) -> bool {
         match stop {
             Stop::BufferFull if self.capacity < MOST_CAPACITY => self.capacity *= 16,
-            Stop::Unmasked if self.masks => self.masks = false,
             _ => return false,
         }
         true
@@ -172,6 +182,7 @@ pub struct Compiler<'a> {
     callouts: Vec<Callout>,
     constants: HashMap<ConstantId, Operand>,
     lookups: Vec<(Value, cache::Lookup)>,
+    tables: Vec<(cache::Table, usize)>,
     bindings: Bindings,
     /// Those around the next instruction, the outermost first.
     recursions: Vec<cache::Recursion>,
@@ -235,6 +246,7 @@ fn attempt<T>(
         callouts: Vec::new(),
         constants: HashMap::new(),
         lookups: Vec::new(),
+        tables: Vec::new(),
         bindings: Bindings::new(Owner::Game(game.clone()), &[]),
         recursions: Vec::new(),
         serial: Word::ONE,

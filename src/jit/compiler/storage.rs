@@ -8,7 +8,7 @@ use cranelift_frontend::Variable;
 
 use super::{Compiler, unsupported};
 use crate::decline::Attempt;
-use crate::jit::memory::{is_storable, width};
+use crate::jit::memory::{self, is_storable};
 use crate::jit::operand::{Operand, Stored, field_type, is_word};
 use crate::jit::stop::Stop;
 use crate::jit::word::{Bounds, Word};
@@ -47,6 +47,10 @@ impl Compiler<'_> {
     pub fn allot(&mut self, words: usize) -> usize {
         self.allotted += words;
         self.allotted - words
+    }
+
+    pub(super) fn width(&self, ty: &Type) -> usize {
+        memory::width(ty, self.assumptions.grid)
     }
 
     pub(super) fn buffer(&mut self) -> usize {
@@ -110,13 +114,13 @@ impl Compiler<'_> {
     pub(super) fn read(&mut self, at: Word, ty: &Type, bounds: Bounds) -> Operand {
         match ty {
             Type::Bool => self.load(at, Bounds::TRUTH).into(),
-            Type::Board => Operand::Board(self.load(at, Bounds::NATURAL)),
+            Type::Board => Operand::Board(self.load_bits(0, at, self.assumptions.grid.squares())),
             _ if is_word(ty) => self.load(at, bounds).into(),
             Type::Tuple(fields) => {
                 let mut next = at;
                 let field = |field| {
                     let operand = self.read(next, field, bounds);
-                    next = self.wrapping_add(next, width(field).into());
+                    next = self.wrapping_add(next, self.width(field).into());
                     operand
                 };
                 fields.iter().map(field).collect()
@@ -129,7 +133,7 @@ impl Compiler<'_> {
     }
 
     pub(super) fn entry_address(&mut self, start: Word, index: Word, entry: &Type) -> Word {
-        let offset = self.wrapping_multiply(index, width(entry).into());
+        let offset = self.wrapping_multiply(index, self.width(entry).into());
         self.wrapping_add(start, offset).within(ADDRESSES)
     }
 
@@ -144,19 +148,21 @@ impl Compiler<'_> {
                 self.store(at, *word);
                 Ok(())
             }
-            (_, Type::Board) => self.board(operand).map(|bits| self.store(at, bits)),
+            (_, Type::Board) => {
+                self.board(operand).map(|bits| self.store_bits(0, at, &bits, self.assumptions.grid.squares()))
+            }
             (Operand::Fields(fields), Type::Tuple(types)) => {
                 let mut next = at;
                 for (field, ty) in fields.iter().zip(types.iter()) {
                     self.write(writer, next, field, ty)?;
-                    next = self.wrapping_add(next, width(ty).into());
+                    next = self.wrapping_add(next, self.width(ty).into());
                 }
                 Ok(())
             }
             (_, Type::List(_) | Type::Set(_) | Type::Str) => {
                 let (entry, length) = (field_type(ty, 0), self.length(operand)?);
                 let heap = *writer.heap.get_or_insert_with(|| self.buffer());
-                let words = self.multiply(length, width(&entry).into());
+                let words = self.multiply(length, self.width(&entry).into());
                 let used = self.get(writer.used, ADDRESSES);
                 let needed = self.add(used, words);
                 self.confine(needed, Bounds::new(0, self.assumptions.capacity as i64), Stop::BufferFull);
@@ -193,7 +199,7 @@ impl Compiler<'_> {
 
     fn require_room(&mut self, index: Word, entry: &Type) {
         let room =
-            self.compare(IntCC::UnsignedLessThan, index, (self.assumptions.capacity / width(entry).max(1)).into());
+            self.compare(IntCC::UnsignedLessThan, index, (self.assumptions.capacity / self.width(entry).max(1)).into());
         self.guard(room, Stop::BufferFull);
     }
 
@@ -216,10 +222,10 @@ impl Compiler<'_> {
                 self.require_room(known.saturating_sub(1).into(), &list.entry);
                 (start, self.get(list.length, Bounds::new(known as i64, self.assumptions.capacity as i64)))
             }
-            None => (self.allot(known * width(&list.entry)), known.into()),
+            None => (self.allot(known * self.width(&list.entry)), known.into()),
         };
         for (index, field) in list.fields.iter().enumerate() {
-            self.write(&mut list.writer, (start + index * width(&list.entry)).into(), field, &list.entry)?;
+            self.write(&mut list.writer, (start + index * self.width(&list.entry)).into(), field, &list.entry)?;
         }
         let bounds = list.writer.bounds.unwrap_or(Bounds::only(0));
         Ok(Stored { start: start.into(), length, entry: list.entry, bounds, known: None })

@@ -9,7 +9,7 @@ pub struct Case {
     pub positions: Vec<String>,
 }
 
-fn one_of<'a>(rng: &mut Rng, choices: &'a str) -> &'a str {
+pub fn one_of<'a>(rng: &mut Rng, choices: &'a str) -> &'a str {
     let choices: Vec<_> = choices.split(';').map(str::trim).collect();
     choices[rng.usize(..choices.len())]
 }

@@ -2,6 +2,7 @@
 
 mod expressions;
 mod games;
+mod wide;
 
 use fastrand::Rng;
 use games::Case;
@@ -108,6 +109,25 @@ fn packed_agrees_on_heaps() {
 #[test]
 fn packed_agrees_on_collections() {
     compare(EngineChoice::Packed, 100, games::collections);
+}
+
+#[test]
+fn packed_code_computes_on_several_words_what_the_evaluator_does() {
+    compare(EngineChoice::Packed, 40, wide::formula);
+}
+
+#[test]
+fn packed_agrees_on_wide_positions() {
+    let reports = compare(EngineChoice::Packed, 40, wide::game);
+    assert!(reports.iter().filter(|report| !report.contains("into 64 bits")).count() >= 10);
+}
+
+#[test]
+fn a_partition_takes_a_bit_for_each_unit() {
+    // Each move splits one off a heap, so the value is the parity of the units less the heaps.
+    let text = "game g(h: [nat]) { move g(sort((h with [i] -= 1) + [1])) for i in 0..<len(h) if h[i] > 1 }";
+    let solved = assert_solves(EngineChoice::Packed, text, [("g([20, 30])".into(), 0), ("g([50])".into(), 1)]);
+    assert!(unbroken_report(&solved, EngineChoice::Packed).unwrap().contains("into 64 bits"));
 }
 
 fn assert_solves(engine: EngineChoice, text: &str, cases: impl IntoIterator<Item = (String, u64)>) -> Interpreter {

@@ -43,6 +43,11 @@ impl Board {
         Self::small_from(&cells).unwrap_or_else(|| Self(Form::Large(Rc::new(cells))))
     }
 
+    /// Whether a board of this extent lies in machine words. That decides which image [`Self::canonical`] picks.
+    pub fn is_small(rows: u32, columns: u32) -> bool {
+        stride_for(rows, columns).is_some()
+    }
+
     fn small_from(cells: &[Cell]) -> Option<Self> {
         let (rows, columns) = scattered::extent(cells);
         let stride = stride_for(rows, columns)?;
