@@ -6,8 +6,8 @@ use crate::decline::{Attempt, Decline, Reason, decline};
 use crate::diagnostic::Result;
 use crate::eval::{Machine, Narrowing, Oracle};
 use crate::program::Program;
-use crate::theory::Outcome;
 use crate::theory::period::ProvedPeriod;
+use crate::theory::{Outcome, Smith};
 use crate::value::{GameId, Value};
 
 /// What an engine may use while it works.
@@ -62,7 +62,11 @@ pub enum Length {
 
 impl Length {
     pub fn outcome(self) -> Outcome {
-        if let Self::Moves(moves) = self { Outcome::decided(moves % 2 == 0) } else { Outcome::Draw }
+        self.moves().map_or(Outcome::Draw, |moves| Outcome::decided(moves % 2 == 0))
+    }
+
+    pub fn moves(self) -> Option<u32> {
+        if let Self::Moves(moves) = self { Some(moves) } else { None }
     }
 }
 
@@ -141,6 +145,15 @@ pub trait Engine {
     /// Whether the value is this one.
     fn has_value(&mut self, arguments: &[Value], value: u32, context: &Context<'_>) -> Result<Option<bool>> {
         Ok(self.value(arguments, context)?.map(|found| found == Value::Int(value.into())))
+    }
+
+    fn outcome(&mut self, arguments: &[Value], context: &Context<'_>) -> Result<Option<Outcome>> {
+        Ok(self.has_value(arguments, 0, context)?.map(Outcome::decided))
+    }
+
+    /// Smith's value of a part that has no finite one.
+    fn infinite_value(&mut self, _arguments: &[Value], _: &Context<'_>) -> Result<Option<Smith>> {
+        Ok(None)
     }
 
     /// Only an engine that was offered a game without splits for this purpose knows it.

@@ -13,6 +13,8 @@ pub mod integers;
 #[cfg(feature = "jit")]
 pub mod packed;
 pub mod prune;
+#[cfg(feature = "jit")]
+pub mod retrograde;
 pub mod search;
 pub mod space;
 mod vectors;

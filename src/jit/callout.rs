@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::grid::{Canonicaliser, Grid};
+use super::grid::Grid;
 use super::memory::{self, Image, Memory, OUTSIDE, Unfit};
 use super::runtime::Runtime;
 use super::stop::Stop;
@@ -23,10 +23,8 @@ pub enum Callout {
 /// Work on words alone, which any thread can do.
 #[derive(Clone)]
 pub enum Kernel {
-    /// Turns the board that lies at `at`.
-    Canonical { at: usize, canonicaliser: Box<Canonicaliser> },
-    /// The same, in a grid of 64 squares or more.
-    WideCanonical { at: usize, grid: Grid },
+    /// Turns the board that lies at `at`, in a grid of 64 squares or more.
+    Canonical { at: usize, grid: Grid },
 }
 
 /// A call to the evaluator. It leaves its result at `result`, in at most `capacity` words.
@@ -69,15 +67,10 @@ impl Kernel {
     #[inline]
     pub fn run(&self, memory: &mut Memory, budget: &Budget) -> Result<(), Failure> {
         match self {
-            Self::WideCanonical { at, grid } => {
+            Self::Canonical { at, grid } => {
                 let turned = turning::canonical(&mut memory[*at..][..grid.limbs()], *grid);
                 turned.map_err(|extent| stop_for(Unfit::OffGrid(extent), memory))?;
                 Ok(budget.spend(grid.limbs() as u64)?)
-            }
-            Self::Canonical { at, canonicaliser } => {
-                memory[*at] =
-                    canonicaliser.canonical(memory[*at]).map_err(|extent| stop_for(Unfit::OffGrid(extent), memory))?;
-                Ok(())
             }
         }
     }

@@ -7,12 +7,14 @@ mod alphabet;
 mod callout;
 mod compiler;
 mod grid;
+mod machine_code;
 mod memory;
 mod operand;
 mod pages;
 mod routine;
 mod runtime;
 mod stop;
+mod templates;
 #[cfg(test)]
 mod tests;
 mod turning;

@@ -7,20 +7,19 @@
 //! the two against each other.
 
 use std::ffi::c_void;
+use std::sync::Arc;
 use std::sync::atomic::AtomicU32;
-use std::sync::{Arc, Mutex};
 
-use cranelift_codegen::ir::{self, AbiParam, types::I64};
-use cranelift_codegen::isa::{OwnedTargetIsa, TargetIsa};
-use cranelift_codegen::settings::{self, Configurable};
-use cranelift_jit::{JITBuilder, JITModule};
-use cranelift_module::Module;
+use cranelift_codegen::ir;
+use cranelift_codegen::isa::OwnedTargetIsa;
 
 use super::callout::{Call, Callout, Failure, Kernel};
+use super::machine_code::MachineCode;
 use super::memory::{Memory, TURNS};
 use super::pages::Pages;
 use super::runtime::Runtime;
 use super::stop::Stop;
+use super::templates;
 use crate::budget::Budget;
 use crate::diagnostic::{Error, Result};
 use crate::theory::FactorTable;
@@ -56,17 +55,6 @@ impl Service for () {
     fn serve(&mut self, _: usize, _: &mut Memory) -> Option<Stop> {
         Some(Stop::Failed)
     }
-}
-
-/// Takes the memory, the table, the host and the function that serves it; gives a [`Stop::code`].
-type Entry = unsafe extern "C" fn(*mut i64, *const AtomicU32, *mut c_void, Serve) -> i64;
-type Serve = unsafe extern "C" fn(*mut c_void, i64) -> i64;
-
-/// Instructions, which threads share.
-struct MachineCode {
-    /// Owns them. It is taken only to be freed.
-    module: Mutex<Option<JITModule>>,
-    entry: Entry,
 }
 
 /// Where a request for a callout goes.
@@ -119,29 +107,6 @@ impl<'a> Caller<'a> {
     }
 }
 
-/// The machine that we run on, if Cranelift knows it and its addresses are words.
-pub(super) fn host_machine() -> Option<OwnedTargetIsa> {
-    let mut flags = settings::builder();
-    let verify = if cfg!(debug_assertions) { "true" } else { "false" };
-    for (name, value) in [
-        ("opt_level", "speed"),
-        ("enable_verifier", verify),
-        ("unwind_info", "false"),
-        ("enable_probestack", "true"),
-        ("probestack_strategy", "inline"),
-    ] {
-        flags.set(name, value).ok()?;
-    }
-    let isa = cranelift_native::builder().ok()?.finish(settings::Flags::new(flags)).ok()?;
-    (isa.pointer_type() == I64).then_some(isa)
-}
-
-/// The signature of [`Entry`] for 4 words, and of [`Serve`] for 2.
-pub(super) fn signature(isa: &dyn TargetIsa, words: usize) -> ir::Signature {
-    let word = AbiParam::new(I64);
-    ir::Signature { params: vec![word; words], returns: vec![word], call_conv: isa.default_call_conv() }
-}
-
 impl Routine {
     /// `None` if Cranelift or the system refuses.
     pub(super) fn link(
@@ -150,15 +115,7 @@ impl Routine {
         callouts: Vec<Callout>,
         memory: Pages<i64>,
     ) -> Option<Self> {
-        let mut module = JITModule::new(JITBuilder::with_isa(isa, cranelift_module::default_libcall_names()));
-        let id = module.declare_anonymous_function(&function.signature).ok()?;
-        let defined = module.define_function(id, &mut cranelift_codegen::Context::for_function(function));
-        debug_assert!(defined.is_ok(), "{defined:?}");
-        defined.ok()?;
-        module.finalize_definitions().ok()?;
-        #[allow(unsafe_code)]
-        // SAFETY: the function was declared with `signature`, which is that of `Entry`.
-        let entry = unsafe { std::mem::transmute::<*const u8, Entry>(module.get_finalized_function(id)) };
+        let (code, memory) = templates::code_for(isa, function, memory)?;
         let mut calls = Calls::default();
         let targets = callouts.into_iter().map(|callout| match callout {
             Callout::Kernel(kernel) => Target::Kernel(kernel),
@@ -167,7 +124,7 @@ impl Routine {
                 Target::Call(calls.calls.len() - 1)
             }
         });
-        let (code, targets) = (Arc::new(MachineCode { module: Mutex::new(Some(module)), entry }), targets.collect());
+        let targets = targets.collect();
         Some(Self { worker: Worker { code, targets, memory }, calls })
     }
 
@@ -246,18 +203,6 @@ impl Worker {
         }
         charge(&mut self.memory, caller.budget())?;
         Ok(Stop::from_code(code))
-    }
-}
-
-impl Drop for MachineCode {
-    fn drop(&mut self) {
-        if let Some(module) = self.module.get_mut().ok().and_then(Option::take) {
-            #[allow(unsafe_code)]
-            // SAFETY: `entry` is the only pointer to the code, and it goes with `self`.
-            unsafe {
-                module.free_memory();
-            }
-        }
     }
 }
 

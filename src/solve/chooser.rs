@@ -1,52 +1,29 @@
 //! Picks the engine for a game. The fast ones are asked in order and may decline; the plain search always answers.
 
+mod candidates;
 mod saved;
 
 use std::collections::VecDeque;
 use std::sync::Arc;
+
+pub use candidates::Topic;
+use candidates::{CANDIDATES, Start};
 
 use super::statistics::{EngineReport, Method};
 use crate::checkpoint::Archive;
 use crate::decline::{Decline, Reason};
 use crate::diagnostic::{Error, ErrorKind, Result};
 pub use crate::engines::choice::EngineChoice;
-use crate::engines::engine::{Context, Engine, Instance, Offer, Play, Work};
+use crate::engines::engine::{Context, Engine, Instance, Play, Work};
 use crate::engines::instances::{InstanceId, Instances};
 use crate::program::Program;
 use crate::value::{GameId, Value};
-
-/// When an engine is worth its start.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Start {
-    AtOnce,
-    /// Only once the plain search has spent [`WARM_UP`] steps on the game, so that a small query stays quick.
-    AfterWarmUp,
-    /// Likewise, but it takes only questions about the winner, and is not heard of until it gets one.
-    ForWinners,
-}
 
 /// About what it costs to analyse and compile a game.
 const WARM_UP: u64 = 60_000;
 
 /// The most instances that keep engines of the kind that start late. Each may hold machine code and its mappings.
 const MOST_WARM: usize = 256;
-
-struct Candidate {
-    choice: EngineChoice,
-    start: Start,
-    offer: fn(&Instance<'_>, &Context<'_>) -> Offer,
-}
-
-/// The fast engines, most specialised first.
-const CANDIDATES: &[Candidate] = &[
-    Candidate { choice: EngineChoice::Heap, start: Start::AtOnce, offer: crate::engines::heap::offer },
-    Candidate { choice: EngineChoice::Prune, start: Start::ForWinners, offer: crate::engines::prune::rationed::offer },
-    #[cfg(feature = "jit")]
-    Candidate { choice: EngineChoice::Dense, start: Start::AfterWarmUp, offer: crate::engines::dense::offer },
-    Candidate { choice: EngineChoice::Prune, start: Start::AfterWarmUp, offer: crate::engines::prune::offer },
-    #[cfg(feature = "jit")]
-    Candidate { choice: EngineChoice::Packed, start: Start::AfterWarmUp, offer: crate::engines::packed::offer },
-];
 
 pub struct Chooser {
     play: Play,
@@ -152,7 +129,7 @@ impl Chooser {
     #[inline]
     pub fn ask<T>(
         &mut self,
-        id: InstanceId,
+        (id, topic): (InstanceId, Topic),
         choice: EngineChoice,
         context: &Context<'_>,
         mut question: impl FnMut(&mut dyn Engine) -> Result<Option<T>>,
@@ -160,7 +137,7 @@ impl Chooser {
         let entry = &mut self.entries[id as usize];
         let (is_warm, is_cyclic) = (entry.searched >= entry.warm_up(), entry.cyclic);
         entry.recent = true;
-        for (index, candidate) in CANDIDATES.iter().enumerate() {
+        for (index, candidate) in CANDIDATES.iter().enumerate().filter(|(_, own)| own.is_asked(topic, is_cyclic)) {
             let is_due = || choice == EngineChoice::Auto && (is_warm || candidate.start == Start::AtOnce);
             if matches!(self.entries[id as usize].seats[index].state, State::Unasked | State::Retired(_))
                 && (choice == candidate.choice || is_due())
@@ -168,7 +145,7 @@ impl Chooser {
                 context.budget.pausable(false, || self.offer(id, index, context))?;
             }
             let seat = &mut self.entries[id as usize].seats[index];
-            let (State::Working(engine), false) = (&mut seat.state, is_cyclic) else { continue };
+            let State::Working(engine) = &mut seat.state else { continue };
             match question(engine.as_mut()) {
                 Ok(None) => {}
                 Ok(answer) => {
@@ -245,10 +222,7 @@ impl Chooser {
     /// The steps that the plain search gets before more engines are asked, if any are still to come.
     pub fn warm_up_left(&self, id: InstanceId, choice: EngineChoice) -> Option<u64> {
         let entry = &self.entries[id as usize];
-        entry
-            .warm_up()
-            .checked_sub(entry.searched)
-            .filter(|&left| left > 0 && choice == EngineChoice::Auto && !entry.cyclic)
+        entry.warm_up().checked_sub(entry.searched).filter(|&left| left > 0 && choice == EngineChoice::Auto)
     }
 
     pub fn count_search(&mut self, id: InstanceId, steps: u64) {
@@ -256,7 +230,13 @@ impl Chooser {
         entry.searched = entry.searched.saturating_add(steps);
     }
 
-    /// From here on no fast engine is asked about this instance.
+    /// Whether an engine has given up at a cycle, and that is news.
+    pub fn has_met_cycle(&self, id: InstanceId) -> bool {
+        let entry = &self.entries[id as usize];
+        !entry.cyclic && entry.seats.iter().filter_map(Seat::decline).any(|decline| decline.reason == Reason::Cycle)
+    }
+
+    /// From here on only an engine that can take cycles is asked about this instance.
     pub fn found_cycle(&mut self, id: InstanceId) {
         self.entries[id as usize].cyclic = true;
     }

@@ -7,14 +7,14 @@ use std::cell::RefMut;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::solver::{Answer, Caller, Solver};
+use super::chooser::Topic;
+use super::solver::{Caller, Solver};
 use super::tables::FastEngines;
 use crate::decline::Decline;
 use crate::diagnostic::Result;
 use crate::engines::choice::EngineChoice;
 use crate::engines::engine::{Context, Engine, Play};
 use crate::eval::Machine;
-use crate::theory::Smith;
 use crate::value::{GameId, Value};
 
 impl<'a> Solver<'a> {
@@ -42,8 +42,11 @@ impl<'a> Solver<'a> {
             let inner = Self { caller: Caller::Engine, ..*self };
             let context = Context { machine: &normal, ..inner.context() };
             let instance = engines.normal.instance(&normal.program, game, arguments);
-            let ask =
-                || engines.normal.ask(instance, self.tables.engine, &context, |engine| question(engine, &context));
+            let ask = || {
+                engines
+                    .normal
+                    .ask((instance, Topic::Value), self.tables.engine, &context, |engine| question(engine, &context))
+            };
             let answer = self.budget.pausable(self.may_pause(), ask);
             let Err(error) = answer else { return answer };
             drop(engines);
@@ -66,27 +69,34 @@ impl<'a> Solver<'a> {
     #[inline]
     pub(super) fn by_engines<T>(
         &self,
-        play: Play,
+        (play, topic): (Play, Topic),
         (game, arguments): (GameId, &[Value]),
         question: impl Fn(&mut dyn Engine, &[Value], &Context<'_>) -> Result<Option<T>>,
-        search: impl Fn() -> Result<Smith>,
-    ) -> Result<Answer<T>> {
+        search: impl Fn() -> Result<T>,
+    ) -> Result<T> {
         let inner = Self { caller: Caller::Engine, ..*self };
         let choice = self.tables.engine;
+        // Remoteness, like misère play, needs moves that never split, and has no use for a formula of the value.
+        let needs = if topic == Topic::Value { play } else { Play::Misere };
         let obstacle = loop {
-            let Some((mut engines, normal)) = self.engines_for(game, play) else { break None };
+            let Some((mut engines, normal)) = self.engines_for(game, needs) else { break None };
             let context = Context { machine: &normal, ..inner.context() };
             let (chooser, lookahead) = engines.chooser(play);
             let instance = chooser.instance(&normal.program, game, arguments);
             let ask = |engine: &mut dyn Engine| {
                 let Some(answer) = question(engine, arguments, &context)? else { return Ok(None) };
-                if play == Play::Normal {
+                if (play, topic) == (Play::Normal, Topic::Value) {
                     lookahead.follow(game, arguments, engine, &context)?;
                 }
                 Ok(Some(answer))
             };
-            match self.budget.pausable(self.may_pause(), || chooser.ask(instance, choice, &context, ask)) {
-                Ok(Some(answer)) => return Ok(Answer::Quick(answer)),
+            match self.budget.pausable(self.may_pause(), || chooser.ask((instance, topic), choice, &context, ask)) {
+                Ok(Some(answer)) => return Ok(answer),
+                Ok(None) if chooser.has_met_cycle(instance) => {
+                    chooser.found_cycle(instance);
+                    self.tables.cyclic.borrow_mut().insert(if play == Play::Normal { game } else { GameId::MISERE });
+                    continue;
+                }
                 Ok(None) => {}
                 Err(error) => {
                     drop(engines);
@@ -103,10 +113,10 @@ impl<'a> Solver<'a> {
             let spent = if value.is_some() { self.budget.spent() - before } else { steps };
             self.tables.fast.borrow_mut().chooser(play).0.count_search(instance, spent);
             if let Some(value) = value {
-                return Ok(Answer::Searched(value));
+                return Ok(value);
             }
         };
-        self.hindered(obstacle, search).map(Answer::Searched)
+        self.hindered(obstacle, search)
     }
 
     /// Runs a search that `obstacle` has kept from the fast engines, so that a user who waits for it can be told.
@@ -117,7 +127,7 @@ impl<'a> Solver<'a> {
         }
     }
 
-    /// From here on no fast engine is asked about this part, or about those like it.
+    /// From here on only an engine that can take cycles is asked about this part, or about those like it.
     pub(super) fn bar_engines(&self, game: GameId, arguments: &[Value]) {
         if let Some((mut engines, normal)) = self.engines_for(game, Play::Normal) {
             let instance = engines.normal.instance(&normal.program, game, arguments);

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use num_bigint::BigInt;
 
 use super::answer::{Shortcut, Verdict};
+use super::chooser::Topic;
 use super::console::Console;
 use super::plan::Plan;
 use super::tables::{Reference, Tables};
@@ -191,10 +192,20 @@ impl<'a> Solver<'a> {
         if let Some(outcome) = self.outcome_by_formula(game, arguments)? {
             return Ok(outcome);
         }
-        Ok(match self.ask_whether(game, arguments, 0)? {
-            Answer::Quick(losing) => Outcome::decided(losing),
-            Answer::Searched(value) => value.outcome(),
-        })
+        if let PartView::Misere(sum) = PartView::of(game, arguments)
+            && let Some(is_loss) = self.misere_is_loss(sum)?
+        {
+            return Ok(Outcome::decided(is_loss));
+        }
+        let of_value = |value| Outcome::decided(value == Value::Int(0));
+        Ok(
+            match self
+                .answer(game, arguments, of_value, |engine, arguments, context| engine.outcome(arguments, context))?
+            {
+                Answer::Quick(outcome) => outcome,
+                Answer::Searched(value) => value.outcome(),
+            },
+        )
     }
 
     /// The outcome, with the value unless only a formula for the outcome reaches this far.
@@ -255,7 +266,13 @@ impl<'a> Solver<'a> {
         from_value: impl FnOnce(Value) -> T,
         question: impl Fn(&mut dyn Engine, &[Value], &Context<'_>) -> Result<Option<T>>,
     ) -> Result<Answer<T>> {
-        let search = || self.searched(game, arguments);
+        let search = || self.searched(game, arguments).map(Answer::Searched);
+        let question = |engine: &mut dyn Engine, arguments: &[Value], context: &Context<'_>| {
+            Ok(match question(engine, arguments, context)? {
+                Some(answer) => Some(Answer::Quick(answer)),
+                None => engine.infinite_value(arguments, context)?.map(Answer::Searched),
+            })
+        };
         if let PartView::Misere(sum) = PartView::of(game, arguments) {
             if let Some(value) = self.misere_value(sum)? {
                 return Ok(Answer::Quick(from_value(value.into())));
@@ -263,9 +280,9 @@ impl<'a> Solver<'a> {
             let suits = |game| self.plan(game).suits_engines(Play::Misere);
             return match sum.lone().map(Part::view) {
                 Some(PartView::Game(game, arguments)) if suits(game) => {
-                    self.by_engines(Play::Misere, (game, arguments), question, search)
+                    self.by_engines((Play::Misere, Topic::Value), (game, arguments), question, search)
                 }
-                _ => search().map(Answer::Searched),
+                _ => search(),
             };
         }
         if let Some(value) = self.prefetched(game, arguments) {
@@ -282,12 +299,12 @@ impl<'a> Solver<'a> {
         }
         if plan.reach.asks {
             let obstacle = plan.obstacle.clone().filter(|_| self.tables.engine == EngineChoice::Auto);
-            return self.hindered(obstacle, || self.awaiting(game, arguments, None, search)).map(Answer::Searched);
+            return self.hindered(obstacle, || self.awaiting(game, arguments, None, search));
         }
         if !plan.suits_engines(Play::Normal) {
-            return search().map(Answer::Searched);
+            return search();
         }
-        self.by_engines(Play::Normal, (game, arguments), question, search)
+        self.by_engines((Play::Normal, Topic::Value), (game, arguments), question, search)
     }
 
     /// The value of a part by the plain search, or by the state graph.

@@ -136,7 +136,7 @@ impl Tables {
             reports.push(EngineReport { answered: algebra.answered, ..report });
         }
         if let Some(play) = self.used_reference(Reference::Play) {
-            let reason = "it alone finds how long play lasts, and whether a cycle is real";
+            let reason = "it finds how long play lasts in a sum or a small game, and whether a cycle is real";
             let graph = Method::Engine(EngineChoice::Graph);
             reports.push(EngineReport::taken(graph, "remoteness".to_owned(), reason, play.space.work()));
         }

@@ -1,17 +1,31 @@
 //! The questions for which a sum is searched as a whole: remoteness and genus.
 
+use super::chooser::Topic;
 use super::genus;
 use super::solver::Solver;
 use super::tables::Reference;
 use crate::diagnostic::{Error, Result};
-use crate::engines::engine::Play;
+use crate::engines::engine::{Context, Engine, Length, Play};
 use crate::engines::graph;
 use crate::theory::{Genus, Superscripts};
-use crate::value::{Position, Value};
+use crate::value::{Part, PartView, Position, Value};
 
 impl Solver<'_> {
     /// The number of moves under best play, or `None` for a draw.
     pub(super) fn length_of_play(&self, position: &Position) -> Result<Option<u32>> {
+        let (play, part) = match position.lone().map(Part::view) {
+            Some(PartView::Misere(sum)) => (Play::Misere, sum.lone().map(Part::view)),
+            part => (Play::Normal, part),
+        };
+        let search = || self.length_by_graph(position);
+        let Some(PartView::Game(game, arguments)) = part else { return search() };
+        let question = |engine: &mut dyn Engine, arguments: &[Value], context: &Context<'_>| {
+            Ok(engine.length(arguments, context)?.map(Length::moves))
+        };
+        self.by_engines((play, Topic::Remoteness), (game, arguments), question, search)
+    }
+
+    fn length_by_graph(&self, position: &Position) -> Result<Option<u32>> {
         let rules = self.reference(Reference::Play);
         let (space, context) = (&rules.tables.space, rules.context());
         let root = space.joint_of(position, Play::Normal, &context)?;

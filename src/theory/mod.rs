@@ -2,6 +2,7 @@
 
 mod factor_table;
 mod genus;
+pub mod labelling;
 mod matching;
 mod mex;
 pub mod misere;

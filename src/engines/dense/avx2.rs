@@ -11,7 +11,7 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use bytemuck::cast;
 
 use super::cells::KNOWN;
-use super::lanes::{BLOCK, Block, Lane, Marks, SMALL_SUMS, Turns};
+use super::lanes::{BLOCK, Block, Lane, Marks, Turns};
 
 /// As [`super::lanes::combine`], for lanes that step by 1 or -1 through at least a block, with `constant` in each sum.
 #[target_feature(enable = "avx2")]
@@ -26,7 +26,6 @@ pub fn combine<const N: usize>(
         ..=32 => with_words::<N, 1>(lanes, constant, turns, marks),
         33..=64 => with_words::<N, 2>(lanes, constant, turns, marks),
         65..=128 => with_words::<N, 4>(lanes, constant, turns, marks),
-        129..=SMALL_SUMS => with_words::<N, 8>(lanes, constant, turns, marks),
         _ => with_words::<N, 0>(lanes, constant, turns, marks),
     }
 }

@@ -83,12 +83,12 @@ impl Code {
         table: &mut Table,
         context: &Context<'_>,
     ) -> Result<Option<Need>> {
-        let (whole, filler, runtime) = (*line, &mut self.fillers[0], context.runtime());
+        let (first, filler, runtime) = (line.index, &mut self.fillers[0], context.runtime());
         let before = filler.work.positions;
         let need = filler.fill(line, patience, table, &mut Caller::Evaluator(&mut self.calls, &runtime));
         if filler.work.positions > before {
             table.filled += (filler.work.positions - before) as usize;
-            table.record(Line { count: whole.count - line.count, ..whole });
+            table.record([first, line.index.wrapping_add_signed(-line.step)], line.step.unsigned_abs());
             filler.reads().into_iter().for_each(|reads| table.review(reads, context.budget));
         }
         need

@@ -91,18 +91,16 @@ impl Filler {
         table: &Table,
         caller: &mut Caller<'_>,
     ) -> Result<Option<Need>> {
-        let is_inside = |line: Line| table.index(&line.start) == Some(line.index);
-        assert!(line.count == 0 || is_inside(*line) && is_inside(table.rest(*line, line.count - 1)));
-        assert!(table.value_bound <= self.services.frame.values);
+        assert!((line.count == 0 || table.holds(line)) && table.value_bound <= self.services.frame.values);
         loop {
-            let step = table.step(line);
-            let is_known = |cells: &usize| table.cells.is_known(line.index.wrapping_add_signed(*cells as isize * step));
-            *line = table.rest(*line, (0..line.count).take_while(is_known).count());
+            if let known @ 1.. = (0..line.count).take_while(|&cells| table.cells.is_known(line.at(cells))).count() {
+                line.skip(known);
+            }
             if line.count == 0 {
                 return Ok(None);
             }
             let (filled, stop) = self.run(line, patience, table, caller);
-            *line = table.rest(*line, filled);
+            line.skip(filled);
             self.work.positions += filled as u64;
             let stop = stop?;
             caller.budget().spend(filled as u64)?;
@@ -121,7 +119,7 @@ impl Filler {
         table: &Table,
         caller: &mut Caller<'_>,
     ) -> (usize, Result<Option<Stop>>) {
-        let (memory, frame, count) = (self.worker.memory(), self.services.frame, line.count.min(MOST_CELLS_AT_ONCE));
+        let (memory, frame, count) = (self.worker.memory(), &self.services.frame, line.count.min(MOST_CELLS_AT_ONCE));
         if self.stamp.checked_add(count as u32 + 1).is_none() {
             frame.stamps(memory).fill(0);
             self.services.rays.iter_mut().for_each(|rays| rays.forget(memory));
@@ -137,12 +135,12 @@ impl Filler {
         // and the rays have room for every value below the table's bound, and `Rays` writes only addresses in its
         // pool, which never shrinks.
         let stop = unsafe { self.worker.run(&table.cells, &mut Serving(&mut self.services, table), caller) };
-        let memory = self.worker.memory();
+        let (memory, frame) = (self.worker.memory(), &self.services.frame);
         self.stamp = memory[frame.stamp] as u32;
         self.work.moves += std::mem::take(&mut memory[frame.moves]) as u64;
         // The cell in hand may have its value too: the budget is polled after the last one.
         let before = (self.stamp - first) as usize;
-        let is_filled = !matches!(stop, Ok(Some(_))) && table.cells.is_known(table.rest(*line, before).index);
+        let is_filled = !matches!(stop, Ok(Some(_))) && table.cells.is_known(line.at(before));
         (before + usize::from(is_filled), stop)
     }
 

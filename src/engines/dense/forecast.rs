@@ -4,7 +4,7 @@
 //! So each must be earned: questions must have gone on to need a solid share of the cells just outside the last box.
 
 use super::region::{Region, Shell};
-use super::table::{Line, MOST_AXES, Point, Table};
+use super::table::{MOST_AXES, Point, Table};
 
 /// The steps that the engine takes before its first sweep, and the cells that questions fill between two.
 const FIRST_STEPS: u64 = 20_000;
@@ -14,17 +14,17 @@ const LEAST_CELLS: usize = 64;
 const SAMPLES: usize = 16;
 
 /// The moves that are looked at to find in which direction each axis is filled.
-const MOST_VOTES: u32 = 1 << 12;
+const MOST_VOTES: u32 = 1 << 10;
 
 /// While many questions are asked, a sweep goes so much of each length past them. For one, half of it.
-const SHARE_AHEAD: usize = 12;
+const SHARE_AHEAD: usize = 16;
 
 /// What questions have done since the last sweep.
 #[derive(Default)]
 struct Demand {
     cells: usize,
-    /// The attempts at a cell that lacked an option.
-    misses: usize,
+    /// Those among them that were needed as options.
+    unasked: usize,
     steps: u64,
     samples: [Point; SAMPLES],
     lines: usize,
@@ -35,6 +35,8 @@ pub struct Forecast {
     /// It holds that, and every cell filled since.
     hull: Region,
     demand: Demand,
+    /// The cells that questions have named or filled since.
+    needed: Region,
     /// For each axis, how many moves first change it by lowering it, and by raising it.
     votes: [[u32; 2]; MOST_AXES],
     /// Those of all the work, and of that on the question in hand.
@@ -57,32 +59,44 @@ pub struct Prospect {
 impl Default for Forecast {
     fn default() -> Self {
         let (demand, votes) = Default::default();
-        Self { swept: Region::EMPTY, hull: Region::EMPTY, demand, votes, steps: 0, own_steps: 0, wait: LEAST_CELLS }
+        Self {
+            swept: Region::EMPTY,
+            hull: Region::EMPTY,
+            needed: Region::EMPTY,
+            demand,
+            votes,
+            steps: 0,
+            own_steps: 0,
+            wait: LEAST_CELLS,
+        }
     }
 }
 
 impl Forecast {
     #[inline]
-    pub fn note_question(&mut self) {
+    pub fn note_question(&mut self, point: &Point) {
         self.own_steps = 0;
+        self.needed.include(point);
     }
 
-    /// An attempt at `line` has taken so many steps, and filled it up to where `rest` starts.
     #[inline]
-    pub fn note_attempt(&mut self, line: Line, rest: Line, steps: u64, table: &Table) {
+    pub fn note_steps(&mut self, steps: u64) {
         (self.steps, self.own_steps) = (self.steps + steps, self.own_steps + steps);
-        let demand = &mut self.demand;
-        match line.count - rest.count {
-            0 => demand.misses += 1,
-            cells => {
-                let last = table.rest(line, cells - 1).start;
-                self.hull.include(&line.start);
-                self.hull.include(&last);
-                demand.samples[demand.lines % SAMPLES] = last;
-                (demand.cells, demand.lines, demand.steps) =
-                    (demand.cells + cells, demand.lines + 1, demand.steps + steps);
-            }
+    }
+
+    /// So many cells from `first` to `last` have been filled in so many steps.
+    #[inline]
+    pub fn note_cells(&mut self, [first, last]: [&Point; 2], cells: usize, steps: u64, is_option: bool) {
+        self.note_steps(steps);
+        if cells > 1 {
+            self.hull.include(first);
         }
+        self.hull.include(last);
+        self.needed.include(last);
+        let demand = &mut self.demand;
+        demand.samples[demand.lines % SAMPLES] = *last;
+        (demand.cells, demand.lines, demand.steps) = (demand.cells + cells, demand.lines + 1, demand.steps + steps);
+        demand.unasked += usize::from(is_option);
     }
 
     #[inline]
@@ -96,12 +110,18 @@ impl Forecast {
         }
     }
 
+    /// For each axis, whether moves mostly raise it, so that its highest coordinate is to be filled first.
+    #[inline]
+    pub fn falling(&self) -> [bool; MOST_AXES] {
+        self.votes.map(|[lowering, raising]| raising > lowering)
+    }
+
     /// The sweep that has been earned, if any. `goal` is the question in hand.
     #[inline]
     pub fn prospect(&mut self, goal: &Point, table: &Table) -> Option<Prospect> {
-        let Demand { cells, misses, .. } = self.demand;
+        let Demand { cells, unasked, .. } = self.demand;
         // Where questions come in a good order, a sweep gains less, and so may waste less.
-        let waste = if 4 * misses > cells { 6 } else { 3 };
+        let waste = if 2 * unasked > cells { 6 } else { 3 };
         let is_due = cells >= self.wait
             && self.steps >= FIRST_STEPS
             && waste * cells >= 2 * (self.hull.volume() - self.swept.volume());
@@ -126,9 +146,13 @@ impl Forecast {
             }
             if self.hull.end[axis] > self.swept.end[axis] {
                 outer.end[axis] = end.clamp(outer.end[axis], outer.end[axis] + more);
+            } else if !is_one_question {
+                // An earlier sweep may have gone past the end of every row.
+                outer.end[axis] = self.needed.end[axis].clamp(outer.start[axis] + 1, outer.end[axis]);
             }
         }
-        let shell = Shell::new(outer, self.swept, self.votes.map(|[lowering, raising]| raising > lowering), table.axes);
+        let inner = Region { end: std::array::from_fn(|axis| self.swept.end[axis].min(outer.end[axis])), ..self.swept };
+        let shell = Shell::new(outer, inner, self.falling(), table.axes);
         let cells = shell.volume().saturating_sub(self.demand.cells) as u64;
         let steps = cells.saturating_mul(self.demand.steps) / self.demand.cells as u64;
         Some(Prospect { shell, steps, row_steps: self.steps.saturating_add(steps).saturating_mul(8), outer })
@@ -148,9 +172,9 @@ impl Forecast {
     /// Starts afresh after a sweep, and waits longer for the next if this one was not finished.
     pub fn note_sweep(&mut self, prospect: &Prospect, is_finished: bool) {
         if is_finished {
-            (self.steps, self.own_steps) = (self.steps + prospect.steps, self.own_steps + prospect.steps);
+            self.note_steps(prospect.steps);
             (self.swept, self.hull, self.wait) = (prospect.outer, prospect.outer, LEAST_CELLS);
-            self.demand = Demand::default();
+            (self.demand, self.needed) = (Demand::default(), Region::EMPTY);
         } else {
             self.wait = 4 * self.demand.cells.max(prospect.shell.volume() / 16);
         }

@@ -10,7 +10,7 @@ pub const BLOCK: usize = 8;
 
 pub type Block = [u32; BLOCK];
 
-/// The sums below this can be found as bits.
+/// The sums below this are kept as bits, outside the heap.
 pub const SMALL_SUMS: usize = 256;
 
 pub type Bits = [u64; SMALL_SUMS / 64];
@@ -84,7 +84,7 @@ impl Turns<'_> {
 /// Small sums as bits: for each 32 of them, a word in each place of a block.
 #[derive(Clone, Default)]
 pub struct SmallSums {
-    words: [Block; SMALL_SUMS / 32],
+    words: [Block; 4],
     /// How many may hold anything.
     used: usize,
 }

@@ -24,6 +24,8 @@ pub struct FrameLayout {
     pub last_stamp: usize,
     /// The array's bound on values.
     pub bound: usize,
+    /// Whether the array has mirrors.
+    pub mirrored: usize,
     /// The index of the cell in hand, and its value, where a service finds that.
     pub index: usize,
     pub value: usize,
@@ -44,8 +46,8 @@ impl FrameLayout {
     /// For options whose values are below `values`.
     pub fn allot(c: &mut Compiler<'_>, values: usize) -> Self {
         let [extents, strides, start, step] = [MOST_AXES + 1; 4].map(|words| c.allot(words));
-        let [first_stamp, stamp, last_stamp, bound, index, value, moves, patience, seen] =
-            [1; 9].map(|words| c.allot(words));
+        let [first_stamp, stamp, last_stamp, bound, mirrored, index, value, moves, patience, seen] =
+            [1; 10].map(|words| c.allot(words));
         let (missing, stamps) = (c.allot(1 + MOST_MISSING), c.allot(values / 2 + 1));
         Self {
             extents,
@@ -56,6 +58,7 @@ impl FrameLayout {
             stamp,
             last_stamp,
             bound,
+            mirrored,
             index,
             value,
             moves,
@@ -81,11 +84,11 @@ impl FrameLayout {
                 (table.extents[axis] as i64, table.strides[axis] as i64);
             (memory[self.start + axis], memory[self.step + axis]) = (line.start[axis] as i64, 0);
         }
-        let step = table.step(line) as i64;
+        let step = line.step as i64;
         memory[self.step + line.axis] = step.signum();
         (memory[self.start + MOST_AXES], memory[self.step + MOST_AXES]) = (line.index as i64, step);
         (memory[self.patience], memory[self.missing]) = (patience.min(MOST_MISSING) as i64, 0);
-        memory[self.bound] = table.value_bound as i64;
+        (memory[self.bound], memory[self.mirrored]) = (table.value_bound as i64, (!table.mirrors.is_empty()).into());
     }
 
     #[inline]

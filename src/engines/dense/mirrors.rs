@@ -47,6 +47,10 @@ pub struct Reads(Vec<(usize, usize)>);
 impl Reads {
     #[inline]
     pub fn note(&mut self, stride: usize, cells: usize) {
+        // Cells this near share a line of the cache, which is most of what a mirror gains.
+        if stride < 8 {
+            return;
+        }
         match self.0.iter().position(|read| read.0 == stride) {
             Some(index) => self.0[index].1 = self.0[index].1.saturating_add(cells),
             None if self.0.len() < MOST_STRIDES => self.0.push((stride, cells)),

@@ -21,6 +21,8 @@ mod sink;
 mod sweep;
 mod table;
 
+use std::sync::atomic::Ordering::Relaxed;
+
 use cells::KNOWN;
 use code::Code;
 use filler::{Filler, Need};
@@ -143,17 +145,25 @@ impl Engine for Dense {
         let Some(start) = locate(arguments) else { return Ok(()) };
         let Some(index) = self.table.index(&start) else { return Ok(()) };
         let count = (count + 1).min(self.table.extents[axis] - start[axis]);
-        let mut line = self.table.rest(Line { start, index, axis, falling: false, count }, 1);
-        line = self.read(line, values);
+        let mut line = Line { start, index, axis, step: self.table.strides[axis] as isize, count };
+        let mut last = start;
+        last[axis] += count - 1;
+        self.forecast.note_question(&last);
+        line.skip(1);
+        self.read(&mut line, values);
         self.cheap = true;
         if line.count > 0 {
-            let mut rest = line;
-            self.forecast.note_question();
-            let finished = context.budget.within(UNASKED_STEPS, || self.attempt(&mut rest, 1, context))?.is_some();
+            let (mut rest, before) = (line, context.budget.spent());
+            let fill = || self.code.fill(&mut rest, 1, &mut self.table, context);
+            let finished = context.budget.within(UNASKED_STEPS, fill)?.is_some();
+            if let cells @ 1.. = line.count - rest.count {
+                last[axis] = line.coordinate(cells - 1);
+                self.forecast.note_cells([&line.start, &last], cells, context.budget.spent() - before, false);
+            }
             if let Err(unanswered) = self.sweep_if_due(&start, context) {
                 unanswered.declined()?;
             }
-            self.read(line, values);
+            self.read(&mut line, values);
             self.cheap = finished || values.len() >= CHEAP_CELLS;
         }
         Ok(())
@@ -182,22 +192,25 @@ impl Dense {
     #[inline]
     fn cell(&mut self, arguments: &[Value], measure: Measure, context: &Context<'_>) -> Result<Option<u32>> {
         let Some(point) = locate(arguments).filter(|_| measure == self.measure) else { return Ok(None) };
+        self.forecast.note_question(&point);
         let cell = self.table.index(&point).map_or(0, |index| self.table.cells.get(index));
         if cell >= KNOWN { Ok(Some(cell - KNOWN)) } else { self.work_out(&point, context) }
     }
 
-    /// Appends the values along `line` up to the first cell without one, and gives the rest of the line.
-    fn read(&self, line: Line, values: &mut Vec<u32>) -> Line {
-        let (cells, stride, before) = (&self.table.cells, self.table.strides[line.axis], values.len());
-        values.extend((0..line.count).map_while(|step| cells.get(line.index + step * stride).checked_sub(KNOWN)));
-        self.table.rest(line, values.len() - before)
+    /// Appends the values along `line` up to the first cell without one, and leaves the rest of the line there.
+    fn read(&self, line: &mut Line, values: &mut Vec<u32>) {
+        let (cells, before) = (&self.table.cells[..], values.len());
+        values.extend((0..line.count).map(|step| cells[line.at(step)].load(Relaxed) ^ KNOWN));
+        if values[before..].iter().fold(0, |bits, value| bits | value) >= KNOWN {
+            values.truncate(before + values[before..].iter().take_while(|&&value| value < KNOWN).count());
+        }
+        line.skip(values.len() - before);
     }
 
     fn work_out(&mut self, point: &Point, context: &Context<'_>) -> Result<Option<u32>> {
         if self.table.is_sparse() || !self.backoff.allows_attempt() {
             return Ok(None);
         }
-        self.forecast.note_question();
         match self.fill_and_adapt(point, context) {
             Ok(value) => Ok(Some(value)),
             Err(unanswered) => {
@@ -246,9 +259,16 @@ impl Dense {
                 continue;
             }
             let (start, patience) = (self.table.point(index), FIRST_PATIENCE << attempts.min(20));
-            match self.attempt(&mut Line { start, index, axis: 0, falling: false, count: 1 }, patience, context)? {
+            let (mut cell, before) = (
+                Line { start, index, axis: 0, step: self.table.strides[0] as isize, count: 1 },
+                context.budget.spent(),
+            );
+            match self.code.fill(&mut cell, patience, &mut self.table, context)? {
                 None if self.table.is_sparse() => return decline(Reason::NoGain, "its positions lie far apart"),
-                None => self.sweep_if_due(goal, context)?,
+                None => {
+                    self.forecast.note_cells([&start, &start], 1, context.budget.spent() - before, top > 0);
+                    self.sweep_if_due(goal, context)?;
+                }
                 Some(Need::Options) => {
                     self.table.cells.set(index, WAITING);
                     self.stack[top].attempts += 1;
@@ -259,9 +279,13 @@ impl Dense {
                     if self.stack.capacity() - self.stack.len() < missing.len() {
                         context.budget.reserve(size_of_val(self.stack.as_slice()))?;
                     }
+                    self.forecast.note_steps(context.budget.spent() - before);
                     self.forecast.note_moves(&start, missing, &self.table);
                     // The earliest cell goes first, as it mostly needs the fewest others.
-                    missing.sort_unstable();
+                    match self.forecast.falling()[0] {
+                        true => missing.sort_by_cached_key(|&index| (-index / self.table.strides[0] as i64, index)),
+                        false => missing.sort_unstable(),
+                    }
                     self.stack.extend(missing.iter().rev().map(|&index| Wanted { index: index as u32, attempts: 0 }));
                 }
                 Some(Need::Cell(outside)) => return Ok(Some(outside)),
@@ -269,15 +293,6 @@ impl Dense {
             }
         }
         Ok(None)
-    }
-
-    /// Fills cells that questions need, up to the first that is any trouble.
-    #[inline]
-    fn attempt(&mut self, line: &mut Line, patience: usize, context: &Context<'_>) -> Result<Option<Need>> {
-        let (whole, before) = (*line, context.budget.spent());
-        let need = self.code.fill(line, patience, &mut self.table, context);
-        self.forecast.note_attempt(whole, *line, context.budget.spent() - before, &self.table);
-        need
     }
 
     #[inline]

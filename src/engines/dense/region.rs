@@ -96,7 +96,8 @@ impl Shell {
         }
         let lines = stretches.map(|stretch| {
             point[axis] = if falling[axis] { stretch.clone().next_back() } else { stretch.clone().next() }?;
-            Some(Line { start: point, index: table.index(&point)?, axis, falling: falling[axis], count: stretch.len() })
+            let step = if falling[axis] { -1 } else { 1 };
+            Some(Line { start: point, index: table.index(&point)?, axis, step, count: stretch.len() })
         });
         lines.into_iter().flatten()
     }

@@ -69,12 +69,12 @@ impl Runs {
         let mut lanes = [Lane::default(); ROOM];
         for (own, ends) in lanes[..parts].iter_mut().zip(memory[self.frame.ends..].chunks_exact(2)) {
             *own = lane(ends, span, table);
-            if let (stride @ 2.., true) = (own.step.unsigned_abs(), turns.are_dense()) {
+            if let stride @ 2.. = own.step.unsigned_abs() {
                 match table.mirrors.iter().find(|mirror| mirror.stride as usize == stride) {
                     Some(mirror) => {
                         *own = Lane { cells: &mirror.cells, first: mirror.place(own.first), step: own.step.signum() }
                     }
-                    None => self.reads.note(stride, span),
+                    None => self.reads.note(stride, turns.count()),
                 }
             }
         }

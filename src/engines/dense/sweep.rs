@@ -11,6 +11,7 @@ use super::code::Code;
 use super::filler::{Filler, Need};
 use super::forecast::Prospect;
 use super::table::{Line, Table};
+use crate::budget::Budget;
 use crate::decline::Attempt;
 use crate::diagnostic::Result;
 use crate::engines::engine::Context;
@@ -28,6 +29,9 @@ const TOLERATED_MISSES: u64 = 64;
 /// The most cells by which a thread that has had to wait lets the one before it get ahead.
 const MOST_LEAD: usize = 256;
 
+/// A thread that has waited this long may find that it is of no use.
+const LEAST_STALL: Duration = Duration::from_micros(400);
+
 /// The row of a thread that has none.
 const NO_ROW: usize = usize::MAX;
 
@@ -36,6 +40,8 @@ const NO_ROW: usize = usize::MAX;
 enum Halt {
     /// Moves lead out of the box or against its order, or a cell takes very long.
     Futile,
+    /// It is time to save a checkpoint.
+    Save,
     Need(Need),
 }
 
@@ -45,6 +51,7 @@ struct Progress {
     /// For each thread, its row or an earlier one.
     rows: Vec<AtomicUsize>,
     is_halted: AtomicBool,
+    heeds_saves: bool,
 }
 
 /// One thread's part in a sweep.
@@ -67,11 +74,20 @@ impl Drop for Sweeper<'_> {
 }
 
 impl Sweeper<'_> {
-    /// Also says how long it has waited for other threads.
-    fn sweep(mut self, caller: &mut Caller<'_>) -> (Result<Option<Halt>>, Duration) {
+    /// Also says whether it has left the rest to others, because it mostly waited for them.
+    fn sweep(mut self, caller: &mut Caller<'_>) -> (Result<Option<Halt>>, bool) {
         let (progress, shell, budget) = (self.progress, &self.prospect.shell, caller.budget());
+        let (start, is_helper) = (Instant::now(), !std::ptr::eq(self.own_row, &progress.rows[0]));
         self.own_row.store(0, SeqCst);
         while !progress.is_halted.load(SeqCst) {
+            if progress.heeds_saves && budget.is_save_due() {
+                progress.is_halted.store(true, SeqCst);
+                return (Ok(Some(Halt::Save)), false);
+            }
+            // Where each cell needs the one before it, a second thread only gets in the way.
+            if is_helper && self.waited > LEAST_STALL && self.waited * 5 > start.elapsed() * 2 {
+                return (Ok(None), true);
+            }
             let row = progress.next.fetch_add(1, SeqCst);
             if row >= shell.rows() {
                 break;
@@ -81,11 +97,11 @@ impl Sweeper<'_> {
                 let halt = budget.within(self.prospect.row_steps, || self.fill(row, line, caller));
                 if !matches!(halt, Ok(Some(None))) {
                     progress.is_halted.store(true, SeqCst);
-                    return (halt.map(|halt| halt.unwrap_or(Some(Halt::Futile))), self.waited);
+                    return (halt.map(|halt| halt.unwrap_or(Some(Halt::Futile))), false);
                 }
             }
         }
-        (Ok(None), self.waited)
+        (Ok(None), false)
     }
 
     fn fill(&mut self, row: usize, mut line: Line, caller: &mut Caller<'_>) -> Result<Option<Halt>> {
@@ -95,7 +111,7 @@ impl Sweeper<'_> {
             match (need, self.filler.missing().first().map(|&index| index as usize)) {
                 (Need::Options, None) => continue,
                 (Need::Options, Some(option)) if !is_first => {
-                    let ahead = option.saturating_add_signed(lead * self.table.step(&line));
+                    let ahead = option.saturating_add_signed(lead * line.step);
                     is_first = self.wait_for([option, ahead.min(self.table.cells.len() - 1)], row);
                     if self.progress.is_halted.load(SeqCst) {
                         break;
@@ -109,7 +125,7 @@ impl Sweeper<'_> {
             if self.misses > TOLERATED_MISSES + self.cells / 4 {
                 return Ok(Some(Halt::Futile));
             }
-            line = self.table.rest(line, 1);
+            line.skip(1);
         }
         Ok(None)
     }
@@ -154,18 +170,24 @@ impl Sweeps {
         if prospect.shell.volume() >= table.cells.len() / 64 {
             table.use_huge_pages();
         }
+        let mut heeds_saves = true;
         loop {
             let (threads, before) = (self.threads(prospect, code, context), code.work().positions);
             let rows = (0..threads).map(|_| NO_ROW.into()).collect();
-            let progress = Progress { next: 0.into(), rows, is_halted: false.into() };
+            let progress = Progress { next: 0.into(), rows, is_halted: false.into(), heeds_saves };
             let halt = self.share(prospect, &progress, code, table, context);
             table.filled += (code.work().positions - before) as usize;
             for row in 0..prospect.shell.rows().min(progress.next.into_inner()) {
-                prospect.shell.lines(row, table).for_each(|line| table.record(line));
+                prospect
+                    .shell
+                    .lines(row, table)
+                    .for_each(|line| table.record([line.index, line.at(line.count - 1)], 1));
             }
             code.fillers[0].reads().into_iter().for_each(|reads| table.review(reads, context.budget));
             match halt? {
                 Some(Halt::Need(need)) => code.overcome(need, table, context)?,
+                // If the poll lets it go on, this work is not to be paused.
+                Some(Halt::Save) => heeds_saves = context.budget.poll().map(|()| false)?,
                 Some(Halt::Futile) => return Ok(false),
                 None => return Ok(true),
             }
@@ -211,15 +233,14 @@ impl Sweeps {
         if !is_self_contained {
             return sweepers.remove(0).sweep(&mut Caller::Evaluator(&mut code.calls, &context.runtime())).0;
         }
-        let (start, threads) = (Instant::now(), sweepers.len());
+        let threads = sweepers.len();
         let tasks = sweepers.into_iter().map(|sweeper| (sweeper, context.budget.clone())).collect();
-        let ends = side_by_side(tasks, |(sweeper, budget): (Sweeper<'_>, crate::budget::Budget)| {
+        let ends = side_by_side(tasks, |(sweeper, budget): (Sweeper<'_>, Budget)| {
             budget.uncounted(|| sweeper.sweep(&mut Caller::Thread(&budget)))
         });
         if threads > 1 {
-            let waited: Duration = ends.iter().map(|end| end.1).sum();
-            self.stalls = if waited * 4 > start.elapsed() * 3 * (threads as u32 - 1) { self.stalls + 1 } else { 0 };
-            self.alone = (1 << (2 * self.stalls).min(16)) / 4;
+            self.stalls = if ends[1..].iter().all(|end| end.1) { self.stalls + 1 } else { 0 };
+            self.alone = (1 << self.stalls.min(8)) / 4;
         }
         let halts = ends.into_iter().map(|end| end.0).collect::<Result<Vec<_>>>()?;
         let halt = halts.into_iter().flatten().max_by_key(|halt| matches!(halt, Halt::Need(_)));

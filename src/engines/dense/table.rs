@@ -33,8 +33,29 @@ pub struct Line {
     /// Of the first.
     pub index: usize,
     pub axis: usize,
-    pub falling: bool,
+    /// What the index changes by from each to the next.
+    pub step: isize,
     pub count: usize,
+}
+
+impl Line {
+    /// The index of the cell after so many.
+    #[inline]
+    pub fn at(&self, cells: usize) -> usize {
+        self.index.wrapping_add_signed(cells as isize * self.step)
+    }
+
+    /// That cell's coordinate on the axis.
+    #[inline]
+    pub fn coordinate(&self, cells: usize) -> usize {
+        self.start[self.axis].wrapping_add_signed(cells as isize * self.step.signum())
+    }
+
+    /// Leaves out its first cells.
+    #[inline]
+    pub fn skip(&mut self, cells: usize) {
+        (self.start[self.axis], self.index, self.count) = (self.coordinate(cells), self.at(cells), self.count - cells);
+    }
 }
 
 pub struct Table {
@@ -143,30 +164,23 @@ impl Table {
         point
     }
 
-    /// What the index changes by from one cell of `line` to the next.
+    /// Whether the cells of `line` lie in the array, where it says.
     #[inline]
-    pub fn step(&self, line: &Line) -> isize {
-        self.strides[line.axis] as isize * if line.falling { -1 } else { 1 }
+    pub fn holds(&self, line: &Line) -> bool {
+        self.index(&line.start) == Some(line.index)
+            && line.step.unsigned_abs() == self.strides[line.axis]
+            && line.count <= self.extents[line.axis]
+            && line.coordinate(line.count.saturating_sub(1)) < self.extents[line.axis]
     }
 
-    /// What is left of `line` after so many cells.
+    /// Takes note that the cells `stride` apart between these two may have got values.
     #[inline]
-    pub fn rest(&self, mut line: Line, cells: usize) -> Line {
-        let coordinate = &mut line.start[line.axis];
-        *coordinate = if line.falling { coordinate.wrapping_sub(cells) } else { *coordinate + cells };
-        Line {
-            index: line.index.wrapping_add_signed(cells as isize * self.step(&line)),
-            count: line.count - cells,
-            ..line
+    pub fn record(&mut self, [first, last]: [usize; 2], stride: usize) {
+        let (low, high) = (first.min(last), first.max(last));
+        if high - low >= stride.max(PAGE) {
+            (low..high).step_by(stride.max(PAGE)).for_each(|index| self.take_page(index));
         }
-    }
-
-    /// Takes note that the cells of `line`, which is not empty, may have got values.
-    #[inline]
-    pub fn record(&mut self, line: Line) {
-        let (last, stride) = (self.rest(line, line.count - 1).index, self.strides[line.axis]);
-        let (low, high) = (line.index.min(last), line.index.max(last));
-        (low..high).step_by(stride.max(PAGE)).for_each(|index| self.take_page(index));
+        self.take_page(low);
         self.take_page(high);
     }
 

@@ -1,7 +1,6 @@
 //! The graph engine, which is the definition: it builds the whole state graph, then evaluates it.
 
 mod components;
-mod labelling;
 mod remoteness;
 mod state_graph;
 mod values;

@@ -3,11 +3,11 @@
 use petgraph::graph::NodeIndex;
 
 use super::components::each_component;
-use super::labelling::Component;
 use super::state_graph::{self, ABSENT, StateGraph};
 use crate::diagnostic::{Error, Result};
 use crate::engines::engine::Context;
 use crate::engines::space::{Contents, Link, Node, Space};
+use crate::theory::labelling::Component;
 
 /// Solves the nodes of `roots` and all that they reach, and says whether a position repeats among those.
 pub fn evaluate(space: &Space, roots: &[Link], context: &Context<'_>) -> Result<bool> {

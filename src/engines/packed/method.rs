@@ -1,5 +1,7 @@
 //! What the packed engine needs of a way to search. Its own visits every position; the pruning search is another.
 
+use std::any::Any;
+
 use super::code::{Code, Size};
 use super::key::Key;
 use super::layout::Layout;
@@ -45,7 +47,7 @@ pub struct Tally {
 }
 
 /// A search with its table.
-pub trait Search {
+pub trait Search: Any {
     fn known(&self, key: &Key) -> Option<u64>;
 
     /// The value; or `None`, if it is not the one in question.

@@ -16,10 +16,10 @@ mod view;
 
 pub use code::{Code, END, PART, TAG};
 pub use crew::{Progress, Station, Walk, search_together};
+use form::Signal;
 pub use key::Key;
 pub use layout::Layout;
 pub use method::{Method, Query, Search, Tally};
-use form::Signal;
 pub use search::METHOD as EXHAUSTIVE;
 pub use table::Table;
 pub use view::{View, hash};

@@ -7,7 +7,6 @@ use super::cache::Table;
 use super::{Body, Compiler, unsupported};
 use crate::decline::Attempt;
 use crate::jit::callout::{Callout, Kernel};
-use crate::jit::grid::Canonicaliser;
 use crate::jit::operand::{Bits, Operand};
 use crate::jit::word::{Bounds, Word};
 use crate::value::{Board, Collective, Value};
@@ -178,15 +177,15 @@ impl Compiler<'_> {
         self.add(across, down)
     }
 
-    pub(super) fn canonical(&mut self, bits: &[Word]) -> Operand {
+    pub(super) fn canonical(&mut self, bits: &[Word]) -> Attempt<Operand> {
         let grid = self.assumptions.grid;
+        if grid.squares() < 64 {
+            return Ok(Operand::Board([self.canonical_word(bits[0], grid.columns)?].into_iter().collect()));
+        }
         let at = self.allot(grid.limbs());
         self.store_bits(at, Word::ZERO, bits, grid.squares());
-        self.run_callout(Callout::Kernel(match grid.squares() < 64 {
-            true => Kernel::Canonical { at, canonicaliser: Box::new(Canonicaliser::new(grid)) },
-            false => Kernel::WideCanonical { at, grid },
-        }));
-        Operand::Board(self.load_bits(at, Word::ZERO, grid.squares()))
+        self.run_callout(Callout::Kernel(Kernel::Canonical { at, grid }));
+        Ok(Operand::Board(self.load_bits(at, Word::ZERO, grid.squares())))
     }
 }
 

@@ -168,7 +168,7 @@ impl Compiler<'_> {
                     self.pick(replace, other, &best, ty)
                 })?
             }
-            (BuiltinId::Canonical, [(Operand::Board(bits), _)]) => self.canonical(bits),
+            (BuiltinId::Canonical, [(Operand::Board(bits), _)]) => self.canonical(bits)?,
             (BuiltinId::Len, [(list, _)]) => self.length(list)?.into(),
             (BuiltinId::First | BuiltinId::Last, [(list, list_type)]) => {
                 self.end_of(list, builtin.id == BuiltinId::Last, list_type)?

@@ -43,10 +43,11 @@ pub use stretch::{Stretch, Term};
 
 use super::callout::Callout;
 use super::grid::Grid;
+use super::machine_code;
 use super::memory::FIRST_FREE;
 use super::operand::Operand;
 use super::pages::Pages;
-use super::routine::{self, Routine};
+use super::routine::Routine;
 use super::stop::Stop;
 use super::word::Word;
 use crate::decline::{Attempt, Reason, Unanswered, decline};
@@ -223,15 +224,16 @@ fn attempt<T>(
     runtime: &Runtime<'_>,
     body: &mut impl FnMut(&mut Compiler<'_>) -> Attempt<T>,
 ) -> Attempt<(Routine, T)> {
-    let Some(isa) = routine::host_machine() else { return unsupported("this processor") };
-    let mut function = ir::Function::with_name_signature(ir::UserFuncName::default(), routine::signature(&*isa, 4));
+    let Some(isa) = machine_code::host_machine() else { return unsupported("this processor") };
+    let mut function =
+        ir::Function::with_name_signature(ir::UserFuncName::default(), machine_code::signature(&*isa, 4));
     let mut scratch = FunctionBuilderContext::new();
     let mut builder = FunctionBuilder::new(&mut function, &mut scratch);
     let entry = builder.create_block();
     builder.append_block_params_for_function_params(entry);
     builder.switch_to_block(entry);
     let [memory, table, host, serve] = std::array::from_fn(|index| builder.block_params(entry)[index]);
-    let serve = (builder.import_signature(routine::signature(&*isa, 2)), serve);
+    let serve = (builder.import_signature(machine_code::signature(&*isa, 2)), serve);
     let mut compiler = Compiler {
         builder,
         runtime,

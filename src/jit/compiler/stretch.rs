@@ -7,6 +7,7 @@ use cranelift_codegen::ir::condcodes::{CondCode, IntCC};
 use super::Compiler;
 use super::clauses::Step;
 use super::comparison::relation;
+use super::moves::Sink;
 use crate::decline::Attempt;
 use crate::jit::memory;
 use crate::jit::operand::{Operand, is_word};
@@ -14,6 +15,9 @@ use crate::jit::word::{Bounds, Word};
 use crate::program::{Expr, ExprKind, LocalId, Pattern};
 use crate::shape::{Degree, degree};
 use crate::value::{Arithmetic, Type, Value};
+
+/// The operations in all the turns of an unrolled loop.
+const MOST_UNROLLED: usize = 800;
 
 /// The last loop of a `move` line, over the integers from `first` to `last`.
 pub struct Stretch<'e> {
@@ -37,6 +41,27 @@ pub struct Term {
 type Limit = Term;
 
 impl Stretch<'_> {
+    /// Emits each turn on its own, if they are few, known and short, and says whether it did. A test of one bit of
+    /// the position then folds to one instruction, with a branch that is easier to predict.
+    pub fn unroll(&self, c: &mut Compiler<'_>, sink: &mut dyn Sink) -> Attempt<bool> {
+        let (Some(first), Some(last), None) = (self.first.known(), self.last.known(), &self.among) else {
+            return Ok(false);
+        };
+        let expressions = self.rest.iter().map(|step| step.expression()).chain([self.to]);
+        let is_plain = |expression: &Expr| matches!(expression.ty, Type::Int | Type::Bool | Type::Position);
+        let size =
+            expressions.flat_map(Expr::descendants).try_fold(0, |size, inner| is_plain(inner).then_some(size + 1));
+        let copies = c.copies.saturating_mul(first.abs_diff(last).saturating_add(1) as usize);
+        if copies > c.assumptions.copies || size.is_none_or(|size| copies.saturating_mul(size) > MOST_UNROLLED) {
+            return Ok(false);
+        }
+        let outer = std::mem::replace(&mut c.copies, copies);
+        (first..=last).try_for_each(|counter| self.turn(c, Word::constant(counter), sink))?;
+        c.copies = outer;
+        c.charge(Word::constant((last - first).max(0)));
+        Ok(true)
+    }
+
     pub fn has_conditions(&self) -> bool {
         self.rest.iter().any(|step| matches!(step, Step::If(_)))
     }

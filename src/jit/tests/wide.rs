@@ -91,7 +91,8 @@ fn expand(rng: &mut Rng, sort: char, depth: u32) -> String {
     let Some((_, forms)) = FORMS.iter().find(|(own, _)| *own == sort) else { return sort.into() };
     let form = one_of(rng, if depth == 0 && !"IK".contains(sort) { forms.split(';').next().unwrap() } else { forms });
     let operand = |letter| {
-        let depth = depth.saturating_sub(rng.u32(1..3)).max(u32::from(depth > 0 && "CDE".contains(letter) && letter != sort));
+        let depth =
+            depth.saturating_sub(rng.u32(1..3)).max(u32::from(depth > 0 && "CDE".contains(letter) && letter != sort));
         expand(rng, letter, depth)
     };
     format!("({})", form.chars().map(operand).collect::<String>())
@@ -108,22 +109,30 @@ fn text(rng: &mut Rng, most: usize) -> String {
 /// The value of `g(1, ...)` is a random expression of its arguments, modulo 23: it moves to each smaller Nim heap.
 pub fn formula(rng: &mut Rng) -> Case {
     let (first, second) = (expand(rng, 'N', 3), expand(rng, 'N', 3));
-    let has_board = first.contains("(b)") || second.contains("(b)") || first.contains(" b") || second.contains(" b") || rng.bool();
+    let has_board =
+        first.contains("(b)") || second.contains("(b)") || first.contains(" b") || second.contains(" b") || rng.bool();
     let (board, no_board) = if has_board { ("b: board, ", "{}, ") } else { ("", "") };
     let text_of_game = format!(
         "{PRELUDE}game g(stage, a, {board}m: {{int}}, e: {{(int, int)}}, s: str, h: [int], w: [str]) {{
            move g(0, k, {no_board}{{}}, {{}}, \"\", [], []) for k in 0..<(if stage == 0 then a else ({first} + {second}) % 23)
          }}"
     );
-    let (members, (rows, columns)) = ([12, 64, 130][rng.usize(..3)], [(5, 5), (8, 8), (9, 10), (3, 40)][rng.usize(..4)]);
+    let (members, (rows, columns)) =
+        ([12, 64, 130][rng.usize(..3)], [(5, 5), (8, 8), (9, 10), (3, 40)][rng.usize(..4)]);
     let letters = [6, 14][rng.usize(..2)];
     let position = |_| {
         let cells = several(rng, rows * columns, |rng| format!("({}, {})", rng.usize(..rows), rng.usize(..columns)));
         let board = if has_board { format!("board([{}]), ", cells.join(", ")) } else { String::new() };
         let set = several(rng, members, |rng| rng.usize(..members).to_string()).join(", ");
         let pairs = several(rng, 4, |rng| format!("({}, {})", rng.u8(..4), rng.u8(..4))).join(", ");
-        let (list, words) = (several(rng, 12, |rng| rng.u8(..3).to_string()).join(", "), several(rng, 3, |rng| text(rng, 3)));
-        format!("g(1, {}, {board}{{{set}}}, {{{pairs}}}, {}, [{list}], [{}])", rng.u8(..30), text(rng, letters), words.join(", "))
+        let (list, words) =
+            (several(rng, 12, |rng| rng.u8(..3).to_string()).join(", "), several(rng, 3, |rng| text(rng, 3)));
+        format!(
+            "g(1, {}, {board}{{{set}}}, {{{pairs}}}, {}, [{list}], [{}])",
+            rng.u8(..30),
+            text(rng, letters),
+            words.join(", ")
+        )
     };
     Case { text: text_of_game, positions: (0..6).map(position).collect() }
 }

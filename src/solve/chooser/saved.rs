@@ -1,6 +1,7 @@
 //! The engines' tables in a checkpoint. Each is loaded when its engine takes the game, and saved whenever it has grown.
 
-use super::{CANDIDATES, Chooser, State};
+use super::candidates::CANDIDATES;
+use super::{Chooser, State};
 use crate::checkpoint::Entry;
 use crate::diagnostic::Result;
 use crate::engines::engine::{Context, Engine, Work};
@@ -22,7 +23,7 @@ impl Chooser {
         let fixed = instance.arguments.iter().zip(instance.unchanging);
         let fixed: Vec<_> = fixed.map(|(value, &fixed)| if fixed { value.to_string() } else { "_".into() }).collect();
         let (name, number) = (program.game(instance.game).name(), instance.game.0);
-        let text = format!("{:?} {number} {name}({})", self.play, fixed.join(", "));
+        let text = format!("{:?} {:?} {number} {name}({})", candidate.role, self.play, fixed.join(", "));
         Some(archive.entry(candidate.choice.name()).child(&text))
     }
 

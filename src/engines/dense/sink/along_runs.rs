@@ -69,6 +69,7 @@ impl Lookups<'_> {
     ) -> Attempt {
         let frame = self.purpose.run_frame;
         self.used.runs = true;
+        c.set(self.served, Word::ONE);
         // What is linear and lies in the array at both ends lies in it all the way.
         for (end, counter) in ends.into_iter().enumerate() {
             self.with_mode(Mode::End(frame.ends + end), |sink| stretch.turn_that_moves(c, counter, sink))?;

@@ -86,7 +86,7 @@ pub struct Lookups<'a> {
     /// A bit for each value so far, or the greatest merit: see [`Self::folds_in_a_word`].
     seen: Variable,
     moves: Variable,
-    /// Whether a ray holds values that the code has not seen.
+    /// Whether a ray or a run holds values that the code has not seen.
     served: Variable,
     mode: Mode,
     used: &'a mut Used,
@@ -138,11 +138,12 @@ impl Lookups<'_> {
         let total = c.wrapping_add(moves, earlier);
         c.store(frame.moves.into(), total);
         let (seen, value) = (c.get(self.seen, Bounds::ANY), c.variable(Word::ZERO));
-        // With runs there may be mirrors, which the service keeps up.
-        let served = match (self.used.runs, self.used.rays.is_some() && !self.folds_in_a_word()) {
-            (false, true) => c.get(self.served, Bounds::TRUTH),
-            (runs, _) => Word::constant(runs.into()),
-        };
+        let mut served = Word::ZERO;
+        if self.used.runs || self.used.rays.is_some() && !self.folds_in_a_word() {
+            // The service also keeps up the mirrors.
+            let (own, mirrored) = (c.get(self.served, Bounds::TRUTH), c.load(frame.mirrored.into(), Bounds::TRUTH));
+            served = c.or(own, mirrored);
+        }
         c.branch(served, |c, served| {
             let own = match (served, self.purpose.measure) {
                 (true, _) => {
@@ -340,7 +341,7 @@ impl Sink for Lookups<'_> {
         let owner = self.used.loops.len();
         self.used.loops.push(Loop { address: c.allot(rays::LOOP_WORDS), list: None });
         if stretch.last.bounds.high.saturating_sub(stretch.first.bounds.low) < SHORT_FOR_A_RUN {
-            return Ok(false);
+            return stretch.unroll(c, self);
         }
         let has_runs = self.purpose.measure == Measure::Value;
         let parts = stretch.linear_parts().filter(|parts| has_runs && (1..=runs::MOST_PARTS).contains(parts));
@@ -361,7 +362,7 @@ impl Sink for Lookups<'_> {
         {
             self.by_length(c, stretch, SHORT_FOR_A_RUN, |sink, c, _| sink.picked_run(c, stretch, parts, owner, &name))?;
         } else {
-            return Ok(false);
+            return stretch.unroll(c, self);
         }
         Ok(true)
     }

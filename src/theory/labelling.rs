@@ -2,9 +2,9 @@
 
 use num_bigint::BigInt;
 
+use super::smith::Smith;
 use crate::budget::Budget;
 use crate::diagnostic::Result;
-use crate::theory::Smith;
 
 /// Positions numbered from 0, with the moves among them and the values of the options that leave them.
 #[derive(Default)]
@@ -15,13 +15,13 @@ pub struct Component {
 }
 
 /// For each position, a list of others, laid out flat.
-struct Lists {
+pub struct Lists {
     starts: Vec<u32>,
     entries: Vec<u32>,
 }
 
 impl Lists {
-    fn new(size: usize, pairs: impl Iterator<Item = (u32, u32)> + Clone, budget: &Budget) -> Result<Self> {
+    pub fn new(size: usize, pairs: impl Iterator<Item = (u32, u32)> + Clone, budget: &Budget) -> Result<Self> {
         let mut starts = vec![0; size + 1];
         for (owner, _) in pairs.clone() {
             starts[owner as usize] += 1;
@@ -39,7 +39,8 @@ impl Lists {
         Ok(Self { starts, entries })
     }
 
-    fn of(&self, owner: u32) -> &[u32] {
+    #[inline]
+    pub fn of(&self, owner: u32) -> &[u32] {
         &self.entries[self.starts[owner as usize] as usize..self.starts[owner as usize + 1] as usize]
     }
 }
