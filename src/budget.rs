@@ -269,11 +269,12 @@ impl Budget {
 
     /// Asks for room without counting any work: for memory that is zero and is touched only as it is used.
     pub fn require_room(&self, bytes: usize) -> Result<()> {
-        if bytes < self.room() {
-            return Ok(());
-        }
-        let message = format!("the memory budget of {} MiB is used up", self.memory_limit() >> 20);
-        Err(Error::new(ErrorKind::Memory, message))
+        if bytes < self.room() { Ok(()) } else { Err(self.out_of_memory()) }
+    }
+
+    #[cold]
+    pub fn out_of_memory(&self) -> Error {
+        Error::new(ErrorKind::Memory, format!("the memory budget of {} MiB is used up", self.memory_limit() >> 20))
     }
 
     pub fn memory_limit(&self) -> usize {

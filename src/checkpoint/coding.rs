@@ -15,11 +15,13 @@ use crate::value::{Value, pack};
 /// In the order of their stored numbers.
 const THEOREMS: [Theorem; 4] = [Theorem::Subtraction, Theorem::GuySmith, Theorem::UnequalSplits, Theorem::AllBut];
 
+type Sink<'a> = &'a mut dyn FnMut(&[u8]);
+
 /// Gathers bytes. If it has somewhere to send them, it never holds much more than a block.
 #[derive(Default)]
 pub struct Writer<'a> {
     pub(super) bytes: Vec<u8>,
-    pub(super) sink: Option<&'a mut dyn FnMut(&[u8])>,
+    pub(super) sink: Option<Sink<'a>>,
 }
 
 impl Writer<'_> {
@@ -63,6 +65,12 @@ impl Writer<'_> {
     #[inline]
     pub fn size(&mut self, size: usize) {
         self.number(size as u64);
+    }
+
+    /// For a number whose bits are all in use.
+    #[inline]
+    pub fn word(&mut self, word: u64) {
+        self.raw(&word.to_le_bytes());
     }
 
     pub fn signed(&mut self, number: i64) {
@@ -227,6 +235,11 @@ impl Reader {
     #[inline]
     pub fn size(&mut self) -> Result<usize> {
         self.narrow()
+    }
+
+    #[inline]
+    pub fn word(&mut self) -> Result<u64> {
+        self.raw(size_of::<u64>()).map(|bytes| u64::from_le_bytes(bytes.as_chunks().0[0]))
     }
 
     pub fn signed(&mut self) -> Result<i64> {

@@ -90,7 +90,10 @@ impl Disk {
             }
         };
         let mut is_empty = true;
-        produce(&mut |bytes| bytes.chunks(BLOCK_BYTES).inspect(|_| is_empty = false).for_each(&mut write));
+        produce(&mut |bytes| {
+            is_empty &= bytes.is_empty();
+            bytes.chunks(BLOCK_BYTES).for_each(&mut write);
+        });
         if is_empty {
             write(&[]);
         }

@@ -30,13 +30,6 @@ impl<T: Pod> Pages<T> {
         }
         Some(grown)
     }
-
-    /// For an array that will be written all over: fewer page faults and address translations.
-    pub fn prefer_huge_pages(&self) {
-        // Only advice, so a refusal changes nothing.
-        #[cfg(target_os = "linux")]
-        drop(self.map.advise(memmap2::Advice::HugePage));
-    }
 }
 
 impl<T: Pod> Deref for Pages<T> {

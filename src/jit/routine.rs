@@ -137,23 +137,6 @@ impl Routine {
     pub fn worker(&self) -> Option<Worker> {
         self.worker.copy()
     }
-
-    /// Runs the code once.
-    ///
-    /// # Safety
-    ///
-    /// As for [`Worker::run`].
-    #[allow(unsafe_code)]
-    #[inline(always)]
-    pub unsafe fn run(
-        &mut self,
-        table: &[AtomicU32],
-        service: &mut dyn Service,
-        runtime: &Runtime<'_>,
-    ) -> Result<Option<Stop>> {
-        // SAFETY: the caller makes the same promise.
-        unsafe { self.worker.run(table, service, &mut Caller::Evaluator(&mut self.calls, runtime)) }
-    }
 }
 
 impl Worker {

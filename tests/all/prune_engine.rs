@@ -245,7 +245,7 @@ fn random_loopy_game(random: &mut fastrand::Rng, index: usize) -> String {
     };
     let (large, small) = (graph(30, [2, 6, 20][index % 3]), graph(6, 30));
     // The evaluator has the games whose numbers do not fit a word.
-    let far = if index % 2 == 0 { "0" } else { "2 ** 70" };
+    let far = if index.is_multiple_of(2) { "0" } else { "2 ** 70" };
     let twins = if index % 4 < 2 { "2 * g(far + 30 + v % 6)" } else { "g(far + 30 + v % 6) + g(far + 30 + v % 6)" };
     format!(
         "let far = {far}\nlet LARGE = {large:?}\nlet SMALL = {small:?}

@@ -32,9 +32,10 @@ use sweep::Sweeps;
 use table::{Line, Point, Table};
 
 use super::compiled::Backoff;
-use super::engine::{Context, Engine, Instance, Length, Offer, Work};
+use super::engine::{Context, Engine, Instance, Length, Offer, Saved, Work, if_checkpoints};
 use super::integers::OverIntegers;
 use crate::builtins::BuiltinId;
+use crate::checkpoint::Entry;
 use crate::decline::{Attempt, Decline, Reason, decline};
 use crate::diagnostic::Result;
 use crate::program::{Expr, ExprKind};
@@ -184,6 +185,29 @@ impl Engine for Dense {
 
     fn work(&self) -> Work {
         self.code.work()
+    }
+
+    fn saved(&mut self) -> Option<&mut dyn Saved> {
+        if_checkpoints(self)
+    }
+}
+
+impl Saved for Dense {
+    fn save(&mut self, entry: &Entry) -> bool {
+        entry.of_this_build().replace(|out| self.table.save(out))
+    }
+
+    fn load(&mut self, entry: &Entry, context: &Context<'_>) -> Result<()> {
+        let Some(mut from) = entry.of_this_build().read() else { return Ok(()) };
+        let Some(table) = Table::load(&mut from, self.measure, context.budget)? else { return Ok(()) };
+        // The code must have marks for all of its values.
+        while self.table.value_bound < table.value_bound {
+            if let Err(unanswered) = self.code.overcome(Need::MoreValues, &mut self.table, context) {
+                return unanswered.declined().map(drop);
+            }
+        }
+        self.table = table;
+        Ok(())
     }
 }
 

@@ -2,9 +2,11 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::cells::Cells;
+use super::cells::{Cells, KNOWN};
+use super::measure::Measure;
 use super::mirrors::{MOST_MIRRORS, Mirror, Reads};
 use crate::budget::Budget;
+use crate::checkpoint::{Reader, Writer};
 use crate::diagnostic::Result;
 
 pub const MOST_AXES: usize = 4;
@@ -139,6 +141,38 @@ impl Table {
             }
         }
         Ok(Some(grown))
+    }
+
+    pub fn save(&self, out: &mut Writer<'_>) {
+        out.list(self.extents[..self.axes].iter().copied(), Writer::size);
+        out.size(self.value_bound);
+        for page in self.taken_pages() {
+            out.size(page.start);
+            page.for_each(|index| {
+                out.number(self.cells.get(index).checked_sub(KNOWN).map_or(0, |value| value + 1).into())
+            });
+        }
+    }
+
+    /// `None` if there is no room for it.
+    pub fn load(from: &mut Reader, measure: Measure, budget: &Budget) -> Result<Option<Self>> {
+        let Some(mut table) = Self::new(&from.list::<_, Vec<_>>(Reader::size)?, budget) else { return Ok(None) };
+        table.value_bound = from.size()?;
+        // Compiled code relies on the bound for its safety.
+        let bound = if measure == Measure::Value { table.value_bound } else { KNOWN as usize };
+        while from.has_more()? {
+            let start = from.size()?;
+            for index in start..table.cells.len().min(start + PAGE) {
+                match from.size()? {
+                    0 => continue,
+                    cell if cell <= bound => table.cells.set(index, KNOWN + (cell as u32 - 1)),
+                    _ => return Err(from.malformed()),
+                }
+                table.filled += 1;
+            }
+            table.take_page(start);
+        }
+        Ok(Some(table))
     }
 
     /// The indices of each page that holds a value.

@@ -5,7 +5,10 @@ use std::any::Any;
 use super::code::{Code, Size};
 use super::key::Key;
 use super::layout::Layout;
+use crate::budget::Budget;
+use crate::checkpoint::{Reader, Writer};
 use crate::decline::Attempt;
+use crate::diagnostic::Result;
 use crate::engines::engine::Work;
 use crate::engines::engine::{Context, Question};
 
@@ -63,4 +66,9 @@ pub trait Search: Any {
     fn oversized_value(&self) -> Option<u64>;
 
     fn is_evicting(&self) -> bool;
+
+    fn save(&self, out: &mut Writer<'_>);
+
+    /// Fills one that is new.
+    fn load(&mut self, from: &mut Reader, budget: &Budget) -> Result<()>;
 }

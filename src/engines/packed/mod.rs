@@ -8,38 +8,37 @@ mod key;
 mod layout;
 mod method;
 mod packing;
+mod saved;
 mod search;
 mod slots;
 mod table;
 mod unpacking;
+mod variant;
 mod view;
 
 pub use code::{Code, END, PART, TAG};
 pub use crew::{Progress, Station, Walk, search_together};
-use form::Signal;
 pub use key::Key;
 pub use layout::Layout;
 pub use method::{Method, Query, Search, Tally};
 pub use search::METHOD as EXHAUSTIVE;
 pub use table::Table;
+pub use variant::Prepared;
+use variant::Variant;
 pub use view::{View, hash};
 
 use super::compiled::Backoff;
-use super::engine::Work;
-use super::engine::{Context, Engine, Instance, Offer, Question};
-use crate::decline::{Attempt, Decline, Reason, decline};
+use super::engine::{Context, Engine, Instance, Offer, Question, Saved, Work, if_checkpoints};
+use crate::checkpoint::Entry;
+use crate::decline::{Attempt, Decline, Reason};
 use crate::diagnostic::Result;
 use crate::eval::{Event, Flow};
-use crate::jit::{Assumptions, Stop};
 use crate::program::Claim;
 use crate::shape::Reach;
 use crate::value::{GameId, Type, Value};
 
 /// Lists that keep their length get code and a table for each length, and boards for each grid, up to this many.
 const MOST_VARIANTS: usize = 24;
-
-/// Parts that the moves of one position reach.
-const MOST_PARTS: usize = 1 << 24;
 
 pub fn offer(instance: &Instance<'_>, context: &Context<'_>) -> Offer {
     Ok(Box::new(Packed::new(instance, EXHAUSTIVE, context)?))
@@ -57,27 +56,6 @@ pub struct Packed {
     obstacle: Option<Decline>,
     /// Whether the rules cannot be compiled, so that no query is worth another try.
     refused: bool,
-}
-
-/// The code and the table for parts whose lists have certain lengths.
-struct Variant {
-    /// What has been seen to be needed.
-    needs: Layout,
-    method: Method,
-    assumptions: Assumptions,
-    reducing: bool,
-    parts: usize,
-    /// The search outlives its code for as long as the keys stay as they are.
-    search: Option<(Layout, Box<dyn Search>)>,
-    code: Option<Code>,
-}
-
-/// A part's key, with all that it takes to search from there.
-pub struct Prepared<'a> {
-    pub layout: &'a Layout,
-    pub key: &'a Key,
-    pub code: &'a mut Code,
-    pub search: &'a mut dyn Search,
 }
 
 impl Packed {
@@ -220,101 +198,25 @@ impl Engine for Packed {
     fn work(&self) -> Work {
         self.tally.work
     }
+
+    fn saved(&mut self) -> Option<&mut dyn Saved> {
+        if_checkpoints(self)
+    }
 }
 
-impl Variant {
-    fn new(blank: &Layout, method: Method, reducing: bool) -> Self {
-        Self {
-            needs: blank.clone(),
-            method,
-            assumptions: Assumptions::default(),
-            reducing,
-            parts: 1 << 12,
-            search: None,
-            code: None,
-        }
+impl Saved for Packed {
+    fn save(&mut self, entry: &Entry) -> bool {
+        let savers: Vec<_> = self.variants.iter().filter_map(Variant::saver).collect();
+        entry.of_this_build().replace(|out| {
+            out.flag(self.tally.is_left_to_chance);
+            out.list(savers.iter(), |out, save| save(out));
+        })
     }
 
-    /// Whether its keys hold these arguments, or can be widened to.
-    fn suits(&self, arguments: &[Value]) -> bool {
-        let fits = self.search.as_ref().is_some_and(|(layout, _)| layout.key(arguments).is_some());
-        self.needs.has_lengths_of(arguments) && (fits || self.needs.clone().learn(arguments).is_some())
-    }
-
-    fn known(&self, arguments: &[Value]) -> Option<u64> {
-        let (layout, search) = self.search.as_ref()?;
-        search.known(&layout.key(arguments)?)
-    }
-
-    /// Sees to it that there are a search whose keys can hold `arguments`, and its code.
-    fn prepare(&mut self, arguments: &[Value], context: &Context<'_>) -> Attempt {
-        if self.search.as_ref().is_none_or(|(layout, _)| layout.key(arguments).is_none()) {
-            let mut needs = self.needs.clone();
-            let Some(layout) = needs.learn(arguments).and_then(|()| needs.with_spare_bits()) else {
-                return decline(Reason::TooLarge, "its positions are too large to pack");
-            };
-            let Some(search) = self.method.search(&layout) else {
-                return decline(Reason::OutOfMemory, "there is no memory for a table");
-            };
-            (self.needs, self.search, self.code) = (needs, Some((layout, search)), None);
-        }
-        if let (None, Some((layout, _))) = (&self.code, &self.search) {
-            self.code = Some(Code::compile(
-                layout,
-                &mut self.assumptions,
-                (self.reducing, self.method.size),
-                self.parts,
-                context,
-            )?);
-        }
+    fn load(&mut self, entry: &Entry, context: &Context<'_>) -> Result<()> {
+        let Some(mut from) = entry.of_this_build().read() else { return Ok(()) };
+        self.tally.is_left_to_chance = from.flag()?;
+        self.variants = from.list(|from| Variant::new(&self.blank, self.method, false).load(from, context.budget))?;
         Ok(())
-    }
-
-    /// Does `work`, and again with wider keys or other code for as long as that is what it lacks.
-    fn attempt<T>(
-        &mut self,
-        arguments: &[Value],
-        context: &Context<'_>,
-        mut work: impl FnMut(Prepared<'_>) -> Attempt<T>,
-    ) -> Attempt<T> {
-        loop {
-            self.prepare(arguments, context)?;
-            let (Some((layout, search)), Some(code)) = (&mut self.search, &mut self.code) else { continue };
-            let Some(key) = layout.key(arguments) else {
-                return decline(Reason::TooLarge, "its positions are too large to pack");
-            };
-            let why = match work(Prepared { layout, key: &key, code, search: search.as_mut() }) {
-                Ok(value) => return Ok(value),
-                Err(unanswered) => unanswered.declined()?,
-            };
-            let mut needs = self.needs.clone();
-            let widened = match code.take_stop() {
-                None => search.oversized_value().and_then(|value| needs.admit_value(value)),
-                Some(Stop::Unmasked) => needs.admit_member(code.detail()),
-                Some(Stop::OffGrid) if needs.admit_cell(code.outside()).is_none() => {
-                    return decline(Reason::TooLarge, "its boards are too large to pack");
-                }
-                Some(Stop::OffGrid) => Some(()),
-                Some(Stop::Engine(signal)) => match Signal::from_code(signal) {
-                    Signal::Outside(field) => needs.admit(field, code.detail()),
-                    Signal::Full if self.parts < MOST_PARTS => {
-                        (self.parts, self.code) = (self.parts * 16, None);
-                        continue;
-                    }
-                    Signal::Full => return decline(Reason::TooLarge, "a position has too many moves"),
-                },
-                Some(stop) if self.assumptions.overcome(stop) => {
-                    self.code = None;
-                    continue;
-                }
-                Some(_) => None,
-            };
-            match widened.map(|()| needs.with_spare_bits()) {
-                None => return Err(why.into()),
-                Some(None) => return decline(Reason::TooLarge, "its positions are too large to pack"),
-                // Fields widen by whole bits and mostly at the start, so the values so far are not worth repacking.
-                Some(Some(_)) => (self.needs, self.search) = (needs, None),
-            }
-        }
     }
 }

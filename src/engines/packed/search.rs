@@ -7,6 +7,7 @@ use super::method::{Method, Query, Search, Tally};
 use super::table::Table;
 use super::view::View;
 use crate::budget::{Budget, resident_bytes};
+use crate::checkpoint::{Reader, Writer};
 use crate::decline::{Attempt, Reason, Unanswered, decline};
 use crate::diagnostic::Result;
 use crate::engines::engine::{Context, Work};
@@ -105,6 +106,14 @@ impl<const WORDS: usize> Search for DepthFirst<WORDS> {
 
     fn is_evicting(&self) -> bool {
         self.table.is_evicting()
+    }
+
+    fn save(&self, out: &mut Writer<'_>) {
+        self.table.save(out);
+    }
+
+    fn load(&mut self, from: &mut Reader, budget: &Budget) -> Result<()> {
+        self.table.load(from, budget)
     }
 }
 

@@ -136,13 +136,11 @@ impl<const WORDS: usize> Table<WORDS> {
     }
 
     /// Each key with its value.
-    #[cfg_attr(not(test), allow(dead_code))]
     pub fn entries(&self) -> impl Iterator<Item = ([u64; WORDS], u64)> {
         self.slots.as_chunks().0.iter().filter_map(|slot| self.view().entry(slot))
     }
 
     /// Adds so many of the [`Self::entries`] of a table with the same keys, as far as there is memory for them.
-    #[cfg_attr(not(test), allow(dead_code))]
     pub fn restore(&mut self, count: usize, entries: impl Iterator<Item = ([u64; WORDS], u64)>, budget: &Budget) {
         // They come in the order of their slots, so in too small a table they would all fall on one end.
         let (needed, mut wanted) = (count.saturating_add(*self.filled.get_mut()), self.slots.len() / WORDS);

@@ -9,7 +9,9 @@ use super::difficulty;
 use super::record::{REFUTABLE, Record};
 use super::search::{Backend, Held, Search};
 use crate::budget::Budget;
+use crate::checkpoint::{Reader, Writer};
 use crate::decline::{Attempt, Reason, decline};
+use crate::diagnostic::Result;
 use crate::engines::engine::{Context, Instance, Work};
 pub use crate::engines::packed::Packed;
 use crate::engines::packed::{
@@ -73,6 +75,14 @@ impl<const WORDS: usize> packed::Search for Records<WORDS> {
 
     fn is_evicting(&self) -> bool {
         self.table.is_evicting()
+    }
+
+    fn save(&self, out: &mut Writer<'_>) {
+        self.table.save(out);
+    }
+
+    fn load(&mut self, from: &mut Reader, budget: &Budget) -> Result<()> {
+        self.table.load(from, budget)
     }
 }
 

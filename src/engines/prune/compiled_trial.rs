@@ -39,7 +39,6 @@ fn compare(start: Prepared<'_>, method: Method, question: Question, context: &Co
     within(LINE_STEPS, context, || play_out(&mut line, layout.words(), layout.value_bits, code, context))?;
 
     let (mut plain, mut pruned, mut counts, start) = (Tally::default(), Tally::default(), None, context.budget.spent());
-    let debug = std::env::var("TRIAL").is_ok();
     for (steps, least_gain) in STAGES {
         let mut solved = None;
         within(steps, context, || {
@@ -54,16 +53,13 @@ fn compare(start: Prepared<'_>, method: Method, question: Question, context: &Co
         };
         // A move costs the pruning search at least one step, and at most one more than it has cost so far.
         let steps = (moves + (context.budget.spent() - start).min(2 * steps)) as f64 / least_gain;
-        let steps = if debug { steps * 20.0 } else { steps };
         let query = Query { key: &key, question, play_ends };
         if within(steps as u64, context, || pruning.solve(query, code, &mut pruned, context))?.is_none() {
             return Ok(None);
         }
         let stage = Counts { plain: moves, pruning: pruned.work.moves };
         counts = Some(stage);
-        if debug {
-            eprint!(" [{moves} {:.2} left {}]", moves as f64 / stage.pruning as f64, line.len());
-        } else if stage.pay() || (moves as f64) < least_gain * stage.pruning as f64 {
+        if stage.pay() || (moves as f64) < least_gain * stage.pruning as f64 {
             break;
         }
     }

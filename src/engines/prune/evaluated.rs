@@ -20,7 +20,7 @@ use crate::{limits, shape};
 pub struct Table {
     /// Whether the rule text proves that play ends.
     pub play_ends: bool,
-    space: Space,
+    pub space: Space,
     unchanging: HashMap<GameId, Vec<bool>>,
     links: Vec<Link>,
 }

@@ -19,8 +19,9 @@ use evaluated::Table;
 use steady::Steady;
 use trial::Counts;
 
-use super::engine::Work;
-use super::engine::{Context, Engine, Instance, Offer, Question};
+use super::engine::{Context, Engine, Instance, Offer, Question, Saved, Work, if_checkpoints};
+use super::space::Space;
+use crate::checkpoint::Entry;
 use crate::decline::{Attempt, Decline, Reason, Unanswered, decline};
 use crate::diagnostic::Result;
 use crate::shape;
@@ -207,5 +208,25 @@ impl Engine for Pruning {
 
     fn work(&self) -> Work {
         self.work + self.compiled.as_ref().map_or(Work::default(), Steady::work)
+    }
+
+    fn saved(&mut self) -> Option<&mut dyn Saved> {
+        if_checkpoints(self)
+    }
+}
+
+impl Saved for Pruning {
+    fn save(&mut self, entry: &Entry) -> bool {
+        let packed = self.compiled.as_mut().and_then(|compiled| compiled.packed.saved());
+        packed.is_none_or(|packed| packed.save(&entry.child("compiled")))
+            && entry.of_this_build().replace(|out| self.table.space.save(out))
+    }
+
+    fn load(&mut self, entry: &Entry, context: &Context<'_>) -> Result<()> {
+        if let Some(mut from) = entry.of_this_build().read() {
+            self.table.space = Space::load(&mut from, context)?;
+        }
+        let packed = self.compiled.as_mut().and_then(|compiled| compiled.packed.saved());
+        packed.map_or(Ok(()), |packed| packed.load(&entry.child("compiled"), context))
     }
 }

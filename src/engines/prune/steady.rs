@@ -20,13 +20,15 @@ const MOST_OPTIONS: usize = 10_000;
 /// The latest parts that do.
 const MOST_VALUED: usize = 64;
 
+type Arguments = Vec<Value>;
+
 pub struct Steady {
     game: GameId,
     pub packed: Packed,
     /// For questions with an allowance, once `packed` is left to chance.
     apart: Option<Packed>,
     /// The arguments of parts whose values `packed` has found since then, each with those of its options.
-    valued: Vec<(Vec<Value>, Option<HashSet<Vec<Value>>>)>,
+    valued: Vec<(Arguments, Option<HashSet<Arguments>>)>,
 }
 
 impl Steady {
@@ -76,7 +78,7 @@ impl Steady {
     }
 }
 
-fn parts_of_options(own: GameId, arguments: &[Value], context: &Context<'_>) -> Result<HashSet<Vec<Value>>> {
+fn parts_of_options(own: GameId, arguments: &[Value], context: &Context<'_>) -> Result<HashSet<Arguments>> {
     let mut parts = HashSet::new();
     context.machine.moves(own, arguments, context.oracle, &mut |event| {
         if let Event::Part { game, arguments, .. } = event

@@ -3,6 +3,7 @@
 use super::lengths;
 use super::numbering::Numbering;
 use crate::budget::Budget;
+use crate::checkpoint::{Reader, Writer};
 use crate::decline::{Attempt, Reason, Unanswered, decline};
 use crate::diagnostic::Result;
 use crate::engines::engine::{Context, Length, Work};
@@ -142,5 +143,23 @@ impl Search for Arena {
 
     fn is_evicting(&self) -> bool {
         false
+    }
+
+    fn save(&self, out: &mut Writer<'_>) {
+        let keys = (ENDS..self.numbering.count()).map(|vertex| self.numbering.key(vertex));
+        out.list(keys, |out, key| key.iter().for_each(|&word| out.word(word)));
+        for list in [&self.starts, &self.options, &self.lengths] {
+            out.list(list.iter(), |out, &number| out.number(number.into()));
+        }
+    }
+
+    fn load(&mut self, from: &mut Reader, budget: &Budget) -> Result<()> {
+        let mut key = vec![0; self.numbering.words()];
+        from.list::<_, ()>(|from| {
+            key.iter_mut().try_for_each(|word| from.word().map(|read| *word = read))?;
+            self.numbering.make_room(1, budget).map(|()| _ = self.numbering.number(&key))
+        })?;
+        let lists = [&mut self.starts, &mut self.options, &mut self.lengths];
+        lists.into_iter().try_for_each(|list| from.list(Reader::narrow).map(|read| *list = read))
     }
 }

@@ -12,7 +12,7 @@ use std::any::Any;
 
 use arena::Arena;
 
-use super::engine::{Context, Engine, Instance, Length, Offer, Play, Shortcuts, Work};
+use super::engine::{Context, Engine, Instance, Length, Offer, Play, Saved, Shortcuts, Work};
 use super::packed::{Packed, Prepared};
 use crate::decline::{Attempt, Decline, Reason, decline};
 use crate::diagnostic::Result;
@@ -111,5 +111,9 @@ impl Engine for Retrograde {
 
     fn work(&self) -> Work {
         self.work
+    }
+
+    fn saved(&mut self) -> Option<&mut dyn Saved> {
+        self.packed.saved()
     }
 }

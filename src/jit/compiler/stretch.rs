@@ -16,6 +16,9 @@ use crate::program::{Expr, ExprKind, LocalId, Pattern};
 use crate::shape::{Degree, degree};
 use crate::value::{Arithmetic, Type, Value};
 
+/// Those of a constant list, ascending.
+type Entries = Rc<[i64]>;
+
 /// The operations in all the turns of an unrolled loop.
 const MOST_UNROLLED: usize = 800;
 
@@ -220,7 +223,7 @@ impl Compiler<'_> {
         pattern: &Pattern,
         list: &Operand,
         steps: &[Step<'_>],
-    ) -> Attempt<Option<(Rc<[i64]>, [Word; 2])>> {
+    ) -> Attempt<Option<(Entries, [Word; 2])>> {
         let Some(entries) = ascending(list).filter(|entries| !entries.is_empty()) else { return Ok(None) };
         let (mut first, mut last) = (Word::constant(entries[0]), Word::constant(entries[entries.len() - 1]));
         for step in steps {
