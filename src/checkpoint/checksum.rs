@@ -43,3 +43,16 @@ pub fn checksum(bytes: &[u8], seed: u64) -> u64 {
 pub fn digest(text: &str) -> String {
     format!("{:016x}{:016x}", checksum(text.as_bytes(), 0), checksum(text.as_bytes(), 1))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::checksum;
+
+    /// As the `xxhash` library gives them.
+    #[test]
+    fn it_is_xxh64() {
+        let texts = ["", "abc", "Nobody inspects the spammish repetition"];
+        let sums = texts.map(|text| checksum(text.as_bytes(), 0));
+        assert_eq!(sums, [0xef46_db37_51d8_e999, 0x44bc_2cf5_ad77_0999, 0xfbce_a83c_8a37_8bf1]);
+    }
+}

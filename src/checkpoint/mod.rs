@@ -6,8 +6,6 @@ mod checksum;
 mod coding;
 mod disk;
 mod identity;
-#[cfg(test)]
-mod tests;
 
 pub use archive::{Archive, Entry, Log, Notice, Options};
 pub use checksum::digest;

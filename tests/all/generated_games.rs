@@ -91,7 +91,7 @@ fn compare(Generated { rules, positions, suits_misere }: &Generated, tally: &mut
 }
 
 /// `GRUNDY_SEEDS` is `FIRST..END`, or a count that starts at 0.
-fn seeds() -> Range<u64> {
+pub fn seeds() -> Range<u64> {
     let Ok(text) = std::env::var("GRUNDY_SEEDS") else { return SEEDS };
     let (first, end) = text.split_once("..").unwrap_or(("0", &text));
     first.parse().unwrap()..end.parse().unwrap()

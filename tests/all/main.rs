@@ -1,5 +1,6 @@
 //! The integration tests, as modules of one binary so that they link once.
 
+mod checkpoints;
 mod chooser;
 mod command_line;
 mod compiled_engines;
@@ -30,6 +31,7 @@ mod printing;
 mod prove_command;
 mod prove_soundness;
 mod prune_engine;
+mod remoteness;
 mod repl_piped;
 mod repl_terminal;
 mod rust_interface;
@@ -40,5 +42,6 @@ mod source_files;
 mod streams;
 mod stress;
 mod support;
+mod sweeps;
 mod table_command;
 mod text_stays_text;
