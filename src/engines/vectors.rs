@@ -48,3 +48,15 @@ impl Vectors {
 fn with_avx2<T>(kernel: impl FnOnce() -> T) -> T {
     kernel()
 }
+
+/// Asks for memory that will soon be read. It is only a hint, so doing nothing is its safe twin.
+#[cfg(feature = "jit")]
+#[inline(always)]
+pub fn prefetch<T>(_address: *const T) {
+    #[cfg(target_arch = "x86_64")]
+    #[allow(unsafe_code)]
+    // SAFETY: every x86-64 processor has the instruction, which reads nothing and faults at no address.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(_address.cast());
+    }
+}

@@ -12,7 +12,7 @@ use crate::builtins::Builtin;
 use crate::builtins::BuiltinId;
 use crate::diagnostic::{Error, ErrorKind};
 use crate::program::FunctionId;
-use crate::theory::{FactorTable, divisors_from};
+use crate::theory::FactorTable;
 use crate::value::{Type, Value};
 
 pub enum Callout {
@@ -84,14 +84,16 @@ impl Call {
         runtime: &Runtime<'_>,
     ) -> Result<(), Failure> {
         if let (Callee::Builtin(builtin), &[Argument::At(at, _)]) = (self.callee, &self.arguments[..])
-            && matches!(builtin.id, BuiltinId::Factors | BuiltinId::Divisors)
-            && let Some(factors) = factor_table.factors(memory[at], runtime.budget)?
+            && let Some(list) = match builtin.id {
+                BuiltinId::Factors => factor_table.factors(memory[at], runtime.budget)?,
+                BuiltinId::Divisors => factor_table.divisors(memory[at], runtime.budget)?,
+                _ => None,
+            }
         {
-            let list = if builtin.id == BuiltinId::Factors { factors } else { divisors_from(&factors) };
             let room = memory[self.result..][..self.capacity].get_mut(..2 + list.len());
             let (head, entries) = room.ok_or(Failure::Stop(Stop::BufferFull))?.split_at_mut(2);
             head.copy_from_slice(&[self.result as i64 + 2, list.len() as i64]);
-            entries.copy_from_slice(&list);
+            entries.copy_from_slice(list);
             return Ok(runtime.budget.spend(1 + list.len() as u64 / 4)?);
         }
         let values = self.arguments.iter().map(|argument| match argument {

@@ -1,7 +1,5 @@
 //! `factors` and `divisors` from a table of least prime factors, for code that asks about many small numbers.
 
-use smallvec::SmallVec;
-
 use super::primes::{BLOCK, sieve_block};
 use crate::budget::Budget;
 use crate::diagnostic::Result;
@@ -19,11 +17,14 @@ pub struct FactorTable {
     /// Those that sieving further needs.
     primes: Vec<u32>,
     calls: usize,
+    /// The latest results.
+    factors: Vec<i64>,
+    divisors: Vec<i64>,
 }
 
 impl FactorTable {
     /// The prime factors, ascending and with repeats, if the table has `number` or is worth growing to it.
-    pub fn factors(&mut self, number: i64, budget: &Budget) -> Result<Option<SmallVec<[i64; 64]>>> {
+    pub fn factors(&mut self, number: i64, budget: &Budget) -> Result<Option<&[i64]>> {
         let Some(mut rest) = usize::try_from(number).ok().filter(|&number| number > 0) else { return Ok(None) };
         self.calls += 1;
         if rest >= self.least.len() {
@@ -32,13 +33,30 @@ impl FactorTable {
             }
             self.grow(MOST_NUMBERS.min(2 * rest), budget)?;
         }
-        let mut factors = SmallVec::new();
+        self.factors.clear();
         while rest > 1 {
             let prime = if self.least[rest] == 0 { rest } else { self.least[rest].into() };
-            factors.push(prime as i64);
+            self.factors.push(prime as i64);
             rest = (rest as u32 / prime as u32) as usize;
         }
-        Ok(Some(factors))
+        Ok(Some(&self.factors))
+    }
+
+    /// Likewise the divisors, ascending.
+    pub fn divisors(&mut self, number: i64, budget: &Budget) -> Result<Option<&[i64]>> {
+        if self.factors(number, budget)?.is_none() {
+            return Ok(None);
+        }
+        let Self { factors, divisors, .. } = self;
+        divisors.clear();
+        divisors.push(1);
+        for powers in factors.chunk_by(i64::eq) {
+            for smaller in 0..divisors.len() * powers.len() {
+                divisors.push(divisors[smaller] * powers[0]);
+            }
+        }
+        divisors.sort_unstable();
+        Ok(Some(divisors))
     }
 
     fn grow(&mut self, count: usize, budget: &Budget) -> Result<()> {
@@ -56,18 +74,6 @@ impl FactorTable {
     }
 }
 
-/// The divisors, ascending, of the number that has these prime factors.
-pub fn divisors_from(factors: &[i64]) -> SmallVec<[i64; 64]> {
-    let mut divisors = SmallVec::from_slice(&[1]);
-    for powers in factors.chunk_by(i64::eq) {
-        for smaller in 0..divisors.len() * powers.len() {
-            divisors.push(divisors[smaller] * powers[0]);
-        }
-    }
-    divisors.sort_unstable();
-    divisors
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -78,7 +84,8 @@ mod tests {
         for number in 1..3000 {
             let factors = table.factors(number, &Budget::default()).unwrap().unwrap();
             assert!(factors.is_sorted() && factors.iter().all(|&prime| (2..prime).all(|by| prime % by != 0)));
-            assert!(divisors_from(&factors).into_iter().eq((1..=number).filter(|by| number % by == 0)), "{number}");
+            let divisors = table.divisors(number, &Budget::default()).unwrap().unwrap();
+            assert!(divisors.iter().copied().eq((1..=number).filter(|by| number % by == 0)), "{number}");
         }
         assert!([0, -4, 1 << 40].iter().all(|&number| table.factors(number, &Budget::default()).unwrap().is_none()));
     }

@@ -23,19 +23,17 @@ pub struct Lists {
 impl Lists {
     pub fn new(size: usize, pairs: impl Iterator<Item = (u32, u32)> + Clone, budget: &Budget) -> Result<Self> {
         let mut starts = vec![0; size + 1];
-        for (owner, _) in pairs.clone() {
-            starts[owner as usize] += 1;
-        }
+        pairs.clone().for_each(|(owner, _)| starts[owner as usize] += 1);
         for index in 1..=size {
             starts[index] += starts[index - 1];
         }
         budget.reserve(4 * starts[size] as usize)?;
-        let mut entries = vec![0; starts[size] as usize];
-        for (owner, entry) in pairs {
-            budget.spend(1)?;
+        let (mut entries, mut pairs) = (vec![0; starts[size] as usize], pairs);
+        pairs.try_for_each(|(owner, entry)| {
             starts[owner as usize] -= 1;
             entries[starts[owner as usize] as usize] = entry;
-        }
+            budget.spend(1)
+        })?;
         Ok(Self { starts, entries })
     }
 

@@ -15,7 +15,7 @@ pub mod take_break;
 pub use matching::maximum_matching;
 mod smith;
 
-pub use factor_table::{FactorTable, divisors_from};
+pub use factor_table::FactorTable;
 pub use genus::{Genus, Superscripts};
 pub use mex::mex;
 pub use nim_product::{big_nim_product, nim_product};

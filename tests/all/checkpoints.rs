@@ -43,6 +43,11 @@ fn positions(run: &Run) -> u64 {
     line.expect(&run.stderr).replace(',', "").parse().unwrap()
 }
 
+/// What is printed, up to the number of positions on which the run has checked a `reduce` line.
+fn answer(printed: &str) -> &str {
+    printed.split("checked against the rules on").next().unwrap()
+}
+
 #[test]
 fn each_engine_goes_on_from_its_table() {
     for words in QUESTIONS {
@@ -54,7 +59,7 @@ fn each_engine_goes_on_from_its_table() {
         // The heap engine counts the values that it has read.
         let is_quicker = 2 * positions(&again) < positions(&first) || words[1].starts_with("octal");
         assert!(is_quicker, "{}{}", first.stderr, again.stderr);
-        assert_eq!([first.ok(), again.ok()], [alone.clone(), alone], "{words:?}");
+        assert_eq!([answer(&first.ok()), answer(&again.ok())], [answer(&alone); 2], "{words:?}");
     }
 }
 
@@ -66,7 +71,7 @@ fn runs_that_each_stop_at_the_timeout_come_to_the_same_end() {
         let runs = (0..).map(|run| saving(&scratch, &words, &["--timeout", &(0.01 * 1.5_f64.powi(run)).to_string()]));
         let mut runs = runs.inspect(|run| assert!(matches!(run.code, Some(0 | 3)), "{run:?}"));
         // A run that stops after it has found the winner succeeds too, with fewer moves.
-        let last = runs.by_ref().take(25).find(|run| run.code == Some(0) && run.stdout == alone);
+        let last = runs.by_ref().take(25).find(|run| run.code == Some(0) && answer(&run.stdout) == answer(&alone));
         assert!(last.is_some(), "{words:?}");
     }
 }

@@ -83,7 +83,9 @@ fn an_engine_that_gives_up_midway_says_why() {
         let (printed, reports) = run_on(engine, text);
         let report = reports.iter().find(|report| report.engine() == Some(engine)).unwrap();
         assert_eq!((report.took_game(), report.answered(), report.obstacle()), (true, 0, Some(DeclineReason::Cycle)));
-        assert_eq!((printed.as_str(), answered(&reports, EngineChoice::Graph)), ("D\n", 1));
+        // The packed engine goes on by retrograde analysis.
+        let heir = if engine == EngineChoice::Packed { engine } else { EngineChoice::Graph };
+        assert_eq!((printed.as_str(), answered(&reports, heir)), ("D\n", 1));
     }
 }
 

@@ -277,9 +277,9 @@ fn random_games_with_cycles_agree_with_the_graph() {
 }
 
 #[test]
-fn it_runs_on_machine_code_where_a_board_fits_a_word_and_on_the_evaluator_elsewhere() {
+fn it_runs_on_machine_code_where_a_board_fits_a_key_and_on_the_evaluator_elsewhere() {
     let moves = "move g(b - d) for s in orientations(rect(1, 2)), d in placements(b, s)";
-    for (corner, fits) in [("rect(0, 0)", true), ("cell(9, 9) | cell(9, 10)", false)] {
+    for (corner, fits) in [("cell(9, 9) | cell(9, 10)", true), ("cell(29, 29) | cell(29, 30)", false)] {
         let cases = [case("b: board", moves, format!("rect(3, 3) | {corner}"))];
         assert_eq!(untaken(&cases), [""; 0]);
         let (_, reports) = run_all(&cases, EngineChoice::Prune, true);
@@ -298,7 +298,7 @@ fn an_error_in_the_rules_is_worded_by_the_search() {
 #[test]
 fn it_is_chosen_for_cram_and_not_for_chomp() {
     // Schneider, 2009.
-    let (printed, reports) = run_on(EngineChoice::Auto, "use cram\nprint value(cram(rect(4, 5)))");
+    let (printed, reports) = run_on(EngineChoice::Auto, "use cram\nprint value(cram(rect(5, 6)))");
     assert_eq!(printed, "2\n");
     assert_eq!(answered(&reports, EngineChoice::Prune), 1, "{reports:?}");
     let (_, reports) = run_on(EngineChoice::Auto, "use chomp\nprint value(chomp([7] * 6))");

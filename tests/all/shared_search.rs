@@ -3,7 +3,7 @@
 use grundy::{EngineChoice, EngineReport, ErrorKind, Interpreter, Settings};
 
 use crate::chooser::run_on;
-use crate::support::Scratch;
+use crate::support::{Scratch, assert_contains};
 
 const ENGINES: [EngineChoice; 2] = [EngineChoice::Packed, EngineChoice::Prune];
 
@@ -128,6 +128,8 @@ fn threads_stop_at_the_timeout_and_forget_at_the_memory_budget() {
     // Each heap has the value of its size modulo 4.
     let rules = "game g(a, b) { move g(a - k, b) for k in 1..min(a, 3); move g(a, b - k) for k in 1..min(b, 3) }
         print value(g(2001, 2002))";
-    let arguments = ["run", "g.game", "--engine", "packed", "--threads", "2", "--memory", "44M"];
-    assert_eq!(scratch.with("g.game", rules).grundy(&arguments).ok(), "3\n");
+    let arguments = ["run", "g.game", "--engine", "packed", "--threads", "2", "--memory", "72M", "--stats"];
+    let run = scratch.with("g.game", rules).grundy(&arguments);
+    assert_contains(&run.stderr, "values are forgotten");
+    assert_eq!(run.ok(), "3\n");
 }

@@ -19,7 +19,7 @@ fn is_prime(number: &usize) -> bool {
     *number > 1 && (2..*number).all(|divisor| !number.is_multiple_of(divisor))
 }
 
-const LINES: [Line; 10] = [
+const LINES: [Line; 13] = [
     ("g(a - k, b) for k in 1..a", |g, a, b| (0..a).map(|x| g[x][b]).collect()),
     ("g(a, b - k) for k in 1..min(b, 30)", |g, a, b| (b.saturating_sub(30)..b).map(|y| g[a][y]).collect()),
     ("g(a - k, b - k) for k in 1..min(a, b)", |g, a, b| (1..=a.min(b)).map(|k| g[a - k][b - k]).collect()),
@@ -32,6 +32,16 @@ const LINES: [Line; 10] = [
     }),
     ("g(k, b) + g(a - 1 - k, b / 3) for k in 0..<a if cards[k] == 0", |g, a, b| {
         (0..a).filter(|&k| card(k) == 0).map(|k| g[k][b] ^ g[a - 1 - k][b / 3]).collect()
+    }),
+    ("g(a, k) + g(a / 2, b - 1 - k) for k in 0..<b if (k & (a + b)) % 3 != 1", |g, a, b| {
+        (0..b).filter(|k| (k & (a + b)) % 3 != 1).map(|k| g[a][k] ^ g[a / 2][b - 1 - k]).collect()
+    }),
+    ("g(k * k % a, b) for k in 0..<a if k != b if (a + b) / (k - b) % 2 == 0", |g, a, b| {
+        let is_even = |k: usize| ((a + b) as f64 / (k as f64 - b as f64)).floor() % 2.0 == 0.0;
+        (0..a).filter(|&k| k != b && is_even(k)).map(|k| g[k * k % a][b]).collect()
+    }),
+    ("g(a, k % b) if b > 0 for k in 0..9 * (a + b) where r = k * a + b if r % 97 == 5", |g, a, b| {
+        (0..=9 * (a + b)).filter(|k| b > 0 && (k * a + b) % 97 == 5).map(|k| g[a][k % b]).collect()
     }),
     ("g(a, b - k * a) if a > 0 for k in 1..b / a", |g, a, b| {
         (1..=b.checked_div(a).unwrap_or(0)).map(|k| g[a][b - k * a]).collect()

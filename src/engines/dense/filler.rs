@@ -236,6 +236,9 @@ impl Service for Serving<'_> {
                 let turns = Turns::All(memory[runs.frame.turns] as usize);
                 (!runs.run(turns, memory, frame, table)).then(|| Signal::Missing.stop())
             }
+            (Request::RunPassed, Services { runs: Some(runs), frame, .. }) => {
+                (!runs.run_passed(memory, frame, table)).then(|| Signal::Missing.stop())
+            }
             (Request::RunPicked(owner), Services { runs: Some(runs), picks: Some(picks), frame, .. }) => {
                 let turns = picks.turns(owner, memory);
                 memory[frame.moves] += turns.count() as i64;

@@ -9,6 +9,7 @@ mod cells;
 mod code;
 mod filler;
 mod forecast;
+mod kernels;
 mod lanes;
 mod marks;
 mod measure;

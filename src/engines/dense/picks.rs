@@ -8,10 +8,8 @@ use hashbrown::HashMap;
 
 use super::lanes::Turns;
 use super::rays::NAME;
+use super::runs::BATCH;
 use crate::jit::{Compiler, Memory};
-
-/// Turns that the code tests between two calls.
-pub const BATCH: usize = 1024;
 
 /// The turns that one loop keeps, under all its names.
 pub const MOST_TURNS: usize = 1 << 22;

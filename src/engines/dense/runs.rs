@@ -1,7 +1,8 @@
 //! Runs: loops whose parts step evenly through the array, so that their values are read and combined as vectors.
 
 use super::cells::KNOWN;
-use super::lanes::{Lane, Marks, SmallSums, Turns, combine};
+use super::kernels::combine;
+use super::lanes::{Lane, Marks, SmallSums, Turns};
 use super::marks::FrameLayout;
 use super::mirrors::Reads;
 use super::table::Table;
@@ -11,6 +12,9 @@ use crate::jit::{Compiler, Memory};
 /// The parts that one move of a run may have.
 pub const MOST_PARTS: usize = 8;
 
+/// The turns of a loop that are tested before the moves of those that pass are followed.
+pub const BATCH: usize = 1024;
+
 /// Addresses in the code's memory.
 #[derive(Clone, Copy)]
 pub struct RunLayout {
@@ -18,11 +22,13 @@ pub struct RunLayout {
     pub parts: usize,
     /// For each part, its index at the first turn and at the last.
     pub ends: usize,
+    /// Half a word for each turn of a batch that has passed its conditions.
+    pub passed: usize,
 }
 
 impl RunLayout {
     pub fn allot(c: &mut Compiler<'_>) -> Self {
-        Self { turns: c.allot(1), parts: c.allot(1), ends: c.allot(2 * MOST_PARTS) }
+        Self { turns: c.allot(1), parts: c.allot(1), ends: c.allot(2 * MOST_PARTS), passed: c.allot(BATCH / 2) }
     }
 }
 
@@ -40,11 +46,18 @@ pub struct Runs {
     pub small: SmallSums,
     pub reads: Reads,
     vectors: Vectors,
+    passed: Vec<i32>,
 }
 
 impl Runs {
     pub fn new(frame: RunLayout) -> Self {
-        Self { frame, small: SmallSums::default(), reads: Reads::default(), vectors: Vectors::detect() }
+        Self {
+            frame,
+            small: SmallSums::default(),
+            reads: Reads::default(),
+            vectors: Vectors::detect(),
+            passed: Vec::new(),
+        }
     }
 
     /// Marks the values of a run, or reports its unknown parts. Says whether the code is to go on.
@@ -56,6 +69,15 @@ impl Runs {
             3 => self.with_room::<3>(turns, memory, frame, table),
             _ => self.with_room::<MOST_PARTS>(turns, memory, frame, table),
         }
+    }
+
+    /// [`Self::run`] for the turns that the code has just listed.
+    pub fn run_passed(&mut self, memory: &mut Memory, frame: &FrameLayout, table: &Table) -> bool {
+        let (mut picks, count) = (std::mem::take(&mut self.passed), memory[self.frame.turns] as usize);
+        bytemuck::cast_slice(&memory[self.frame.passed..])[..count].clone_into(&mut picks);
+        let goes_on = self.run(Turns::Picked { picks: &picks, ranks: &[] }, memory, frame, table);
+        self.passed = picks;
+        goes_on
     }
 
     fn with_room<const ROOM: usize>(
@@ -89,11 +111,10 @@ impl Runs {
     fn report(&self, turns: Turns<'_>, memory: &mut Memory, frame: &FrameLayout, table: &Table) -> bool {
         let ends = memory[self.frame.ends..].chunks_exact(2).take(memory[self.frame.parts] as usize);
         let lanes: smallvec::SmallVec<[_; MOST_PARTS]> = ends.map(|ends| lane(ends, turns.span(), table)).collect();
-        let (before, mut is_patient) = (memory[frame.missing], true);
-        turns.each(|turn| {
-            for index in lanes.iter().map(|lane| lane.at(turn)) {
-                is_patient = is_patient && (table.cells.get(index) >= KNOWN || frame.report(memory, index));
-            }
+        let before = memory[frame.missing];
+        let is_patient = turns.all(|turn| {
+            let mut indices = lanes.iter().map(|lane| lane.at(turn));
+            indices.all(|index| table.cells.get(index) >= KNOWN || frame.report(memory, index))
         });
         if memory[frame.missing] == before {
             turns.each(|turn| {

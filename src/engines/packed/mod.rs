@@ -123,15 +123,14 @@ impl Packed {
         let reducing = has_lines && context.shortcuts.may_reduce(self.game, arguments, self.blank.play)?;
         let turned = if reducing { self.turned(arguments, context)? } else { None };
         let arguments = turned.as_deref().unwrap_or(arguments);
-        let suits = |variant: &Variant| variant.reducing == reducing && variant.suits(arguments);
-        let place = self.variants.iter().rposition(suits);
-        if let Some(result) = place.and_then(|place| self.variants[place].known(arguments)).and_then(if_known) {
+        let mut alike = self.variants.iter().rev().filter(|variant| variant.reducing == reducing);
+        if let Some(result) = alike.find_map(|variant| variant.known(arguments)).and_then(if_known) {
             return Ok(Some(result));
         }
         if self.refused || !self.backoff.allows_attempt() {
             return Ok(None);
         }
-        match place {
+        match self.variants.iter().rposition(|variant| variant.reducing == reducing && variant.suits(arguments)) {
             Some(place) => self.variants[place..].rotate_left(1),
             None => {
                 self.variants.drain(..self.variants.len().saturating_sub(MOST_VARIANTS - 1));

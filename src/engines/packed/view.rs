@@ -4,6 +4,8 @@
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
+use crate::engines::vectors::prefetch;
+
 /// The golden ratio's bits, and those of the square root of 3.
 pub const MULTIPLIERS: [u64; 2] = [0x9e37_79b9_7f4a_7c15, 0xbb67_ae85_84ca_a73b];
 
@@ -25,17 +27,6 @@ pub fn hash<const WORDS: usize>(key: &[u64; WORDS]) -> u64 {
         product as u64 ^ (product >> 64) as u64
     });
     folded.wrapping_mul(MULTIPLIERS[1])
-}
-
-/// Only a hint, so doing nothing is its safe twin.
-#[inline(always)]
-fn prefetch<T>(_address: *const T) {
-    #[cfg(target_arch = "x86_64")]
-    #[allow(unsafe_code)]
-    // SAFETY: every x86-64 processor has the instruction, which reads nothing and faults at no address.
-    unsafe {
-        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(_address.cast());
-    }
 }
 
 #[derive(Clone, Copy)]

@@ -16,14 +16,17 @@ pub const METHOD: Method =
     Method { value_bits: 4, size: None, play_ends: false, searches: [boxed::<1>, boxed::<2>, boxed::<4>, boxed::<8>] };
 
 /// Of positions, and of moves.
-const MOST_ENTRIES: usize = 1 << 31;
+const MOST_ENTRIES: usize = (1 << 31) - 4;
+
+/// A batch of vertices ends once their options take so many words.
+const BATCH_WORDS: usize = 1 << 10;
 
 /// The first two vertices stand for the end of play, and for a position with one move to that, which is the end of
 /// misère play. So each has its number for its value and its length.
 const ENDS: usize = 2;
 
-fn boxed<const WORDS: usize>(value_bits: u32) -> Option<Box<dyn Search>> {
-    let (numbering, values) = (Numbering::new(WORDS, value_bits, ENDS)?, vec![Smith::ZERO, Smith::Finite(1.into())]);
+fn boxed<const WORDS: usize>(_value_bits: u32) -> Option<Box<dyn Search>> {
+    let (numbering, values) = (Numbering::new(WORDS, ENDS)?, vec![Smith::ZERO, Smith::Finite(1.into())]);
     Some(Box::new(Arena { numbering, starts: vec![0, 0, 1], options: vec![0], lengths: vec![0, 1], values }))
 }
 
@@ -69,21 +72,32 @@ impl Arena {
 
     /// Lists the moves of every vertex that lacks them, breadth first.
     fn explore(&mut self, code: &mut Code, work: &mut Work, context: &Context<'_>) -> Attempt {
-        let words = self.numbering.words();
+        let (words, mut listed, mut ends) = (self.numbering.words(), Vec::new(), Vec::new());
         while self.starts.len() <= self.numbering.count() {
-            let listed = code.moves(self.numbering.key(self.starts.len() - 1), context)?;
+            let next = self.starts.len() - 1;
+            for vertex in next..self.numbering.count().min(next + lengths::BATCH) {
+                let own = code.moves(self.numbering.key(vertex), context)?;
+                own.chunks_exact(words).for_each(|key| self.numbering.approach(key));
+                listed.extend_from_slice(own);
+                ends.push((self.options.len() + listed.len() / words) as u32);
+                if listed.len() > BATCH_WORDS {
+                    break;
+                }
+            }
             let count = listed.len() / words;
             if self.options.len() + count >= MOST_ENTRIES {
                 return decline(Reason::TooLarge, "it has too many moves to keep");
             }
             context.budget.spend(count as u64 / 4)?;
             self.numbering.make_room(count, context.budget)?;
-            let vertex = |key: &[u64]| {
-                if key[0] & TAG == END { (key[0] / (TAG + 1)) as u32 } else { self.numbering.number(key) }
+            let vertex = |key: &[u64]| match key[0] & TAG {
+                END => (key[0] / (TAG + 1)) as u32,
+                _ => self.numbering.number(key),
             };
             self.options.extend(listed.chunks_exact(words).map(vertex));
-            self.starts.push(self.options.len() as u32);
-            *work = *work + Work { positions: 1, moves: count as u64 };
+            *work = *work + Work { positions: ends.len() as u64, moves: count as u64 };
+            self.starts.append(&mut ends);
+            listed.clear();
         }
         Ok(())
     }

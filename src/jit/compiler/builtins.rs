@@ -218,7 +218,10 @@ impl Compiler<'_> {
             };
             exact = exact.and(Some(after));
             c.set(total, after);
-            c.set(any, Word::ONE);
+            // Otherwise the total shows that there was an entry.
+            if matches!(fold, Fold::Minimum | Fold::Maximum) && entry.bounds.contains(fold.identity().bounds.low) {
+                c.set(any, Word::ONE);
+            }
             Ok(())
         };
         match arguments {
@@ -231,8 +234,13 @@ impl Compiler<'_> {
         let bounds = entries.unwrap_or(Bounds::only(0));
         let bounds = match fold {
             Fold::Minimum | Fold::Maximum => {
-                let any =
-                    if exact.is_some() { usize::from(entries.is_some()).into() } else { self.get(any, Bounds::TRUTH) };
+                let any = if exact.is_some() {
+                    usize::from(entries.is_some()).into()
+                } else {
+                    let (total, any) = (self.get(total, Bounds::ANY), self.get(any, Bounds::TRUTH));
+                    let has_changed = self.compare(IntCC::NotEqual, total, fold.identity());
+                    self.or(any, has_changed)
+                };
                 self.guard(any, Stop::Failed);
                 bounds
             }

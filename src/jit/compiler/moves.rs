@@ -10,10 +10,13 @@ use crate::jit::operand::Operand;
 use crate::jit::stop::Stop;
 use crate::jit::word::{Bounds, Word};
 use crate::program::{Expr, ExprKind, Pattern, Reduce};
-use crate::value::GameId;
+use crate::value::{GameId, Type};
 
 /// The most copies that unrolling the clauses of a `move` line makes. The position reached has loops of its own.
 const MOST_COPIES: usize = 16;
+
+/// The operations in all the turns of an unrolled loop.
+const MOST_UNROLLED: usize = 800;
 
 /// An engine's code for the positions that moves reach. It checks their `nat`s.
 pub trait Sink {
@@ -80,6 +83,27 @@ impl Goal for Destination<'_> {
 }
 
 impl Stretch<'_> {
+    /// Emits each turn on its own, if they are few, known and short, and says whether it did. A test of one bit of
+    /// the position then folds to one instruction, with a branch that is easier to predict.
+    pub fn unroll(&self, c: &mut Compiler<'_>, sink: &mut dyn Sink) -> Attempt<bool> {
+        let (Some(first), Some(last), None) = (self.first.known(), self.last.known(), &self.among) else {
+            return Ok(false);
+        };
+        let expressions = self.rest.iter().map(|step| step.expression()).chain([self.to]);
+        let is_plain = |expression: &Expr| matches!(expression.ty, Type::Int | Type::Bool | Type::Position);
+        let size =
+            expressions.flat_map(Expr::descendants).try_fold(0, |size, inner| is_plain(inner).then_some(size + 1));
+        let copies = c.copies.saturating_mul(first.abs_diff(last).saturating_add(1) as usize);
+        if copies > c.assumptions.copies || size.is_none_or(|size| copies.saturating_mul(size) > MOST_UNROLLED) {
+            return Ok(false);
+        }
+        let outer = std::mem::replace(&mut c.copies, copies);
+        (first..=last).try_for_each(|counter| self.turn(c, Word::constant(counter), sink))?;
+        c.copies = outer;
+        c.charge(Word::constant((last - first).max(0)));
+        Ok(true)
+    }
+
     /// Sends the move, if any, that the loop makes at `counter`.
     pub fn turn(&self, c: &mut Compiler<'_>, counter: Word, sink: &mut dyn Sink) -> Attempt {
         c.bind(&Pattern::Bind(self.counter), counter.into())?;

@@ -7,7 +7,6 @@ use cranelift_codegen::ir::condcodes::{CondCode, IntCC};
 use super::Compiler;
 use super::clauses::Step;
 use super::comparison::relation;
-use super::moves::Sink;
 use crate::decline::Attempt;
 use crate::jit::memory;
 use crate::jit::operand::{Operand, is_word};
@@ -18,9 +17,6 @@ use crate::value::{Arithmetic, Type, Value};
 
 /// Those of a constant list, ascending.
 type Entries = Rc<[i64]>;
-
-/// The operations in all the turns of an unrolled loop.
-const MOST_UNROLLED: usize = 800;
 
 /// The last loop of a `move` line, over the integers from `first` to `last`.
 pub struct Stretch<'e> {
@@ -44,29 +40,15 @@ pub struct Term {
 type Limit = Term;
 
 impl Stretch<'_> {
-    /// Emits each turn on its own, if they are few, known and short, and says whether it did. A test of one bit of
-    /// the position then folds to one instruction, with a branch that is easier to predict.
-    pub fn unroll(&self, c: &mut Compiler<'_>, sink: &mut dyn Sink) -> Attempt<bool> {
-        let (Some(first), Some(last), None) = (self.first.known(), self.last.known(), &self.among) else {
-            return Ok(false);
-        };
-        let expressions = self.rest.iter().map(|step| step.expression()).chain([self.to]);
-        let is_plain = |expression: &Expr| matches!(expression.ty, Type::Int | Type::Bool | Type::Position);
-        let size =
-            expressions.flat_map(Expr::descendants).try_fold(0, |size, inner| is_plain(inner).then_some(size + 1));
-        let copies = c.copies.saturating_mul(first.abs_diff(last).saturating_add(1) as usize);
-        if copies > c.assumptions.copies || size.is_none_or(|size| copies.saturating_mul(size) > MOST_UNROLLED) {
-            return Ok(false);
-        }
-        let outer = std::mem::replace(&mut c.copies, copies);
-        (first..=last).try_for_each(|counter| self.turn(c, Word::constant(counter), sink))?;
-        c.copies = outer;
-        c.charge(Word::constant((last - first).max(0)));
-        Ok(true)
-    }
-
     pub fn has_conditions(&self) -> bool {
         self.rest.iter().any(|step| matches!(step, Step::If(_)))
+    }
+
+    /// Whether the loop makes a move at `counter`. Conditions that cannot fail are joined without a branch.
+    pub fn passes(&self, c: &mut Compiler<'_>, counter: Word) -> Attempt<Word> {
+        c.bind(&Pattern::Bind(self.counter), counter.into())?;
+        let last = self.rest.iter().rposition(|step| matches!(step, Step::If(_)));
+        c.all_hold(Word::ONE, &self.rest[..last.map_or(0, |last| last + 1)])
     }
 
     /// The number of parts, if every move is to so many, with arguments that are linear in the counter.
@@ -152,6 +134,23 @@ impl Stretch<'_> {
 }
 
 impl Compiler<'_> {
+    /// Whether `earlier` holds, and then each condition among `steps`, which have no loop.
+    fn all_hold(&mut self, earlier: Word, steps: &[Step<'_>]) -> Attempt<Word> {
+        let [step, rest @ ..] = steps else { return Ok(earlier) };
+        self.nested(&step.expression().span, |c| {
+            if earlier != Word::ONE && !c.is_harmless(step.expression()) {
+                let holds = c.variable(Word::ZERO);
+                c.when(earlier, |c| c.all_hold(Word::ONE, steps).map(|all| c.set(holds, all)))?;
+                return Ok(c.get(holds, Bounds::TRUTH));
+            }
+            let holds = match *step {
+                Step::Where(pattern, value) => c.define(pattern, value).map(|()| earlier)?,
+                _ => c.word(step.expression()).map(|own| c.and(earlier, own))?,
+            };
+            c.all_hold(holds, rest)
+        })
+    }
+
     /// `local`, and for a game's `let` all that it reads.
     fn rests_on(&mut self, local: LocalId) -> Vec<LocalId> {
         let unbound = vec![None; self.bindings.bound.len()];

@@ -110,7 +110,8 @@ fn text(rng: &mut Rng, most: usize) -> String {
 pub fn formula(rng: &mut Rng) -> Case {
     let (first, second) = (expand(rng, 'N', 3), expand(rng, 'N', 3));
     let has_board =
-        first.contains("(b)") || second.contains("(b)") || first.contains(" b") || second.contains(" b") || rng.bool();
+        [&first, &second].iter().any(|text| ["(b", " b", "[b"].iter().any(|use_of_it| text.contains(use_of_it)))
+            || rng.bool();
     let (board, no_board) = if has_board { ("b: board, ", "{}, ") } else { ("", "") };
     let text_of_game = format!(
         "{PRELUDE}game g(stage, a, {board}m: {{int}}, e: {{(int, int)}}, s: str, h: [int], w: [str]) {{

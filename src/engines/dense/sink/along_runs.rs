@@ -1,9 +1,12 @@
-//! The instructions for a loop whose parts step evenly through the array.
+//! The instructions for a loop whose parts step evenly through the array, or whose turns have conditions.
+
+use cranelift_codegen::ir::condcodes::IntCC;
 
 use super::ray::{Name, TURNS};
-use super::{Lookups, Mode, Request};
+use super::{Lookups, Mode, Request, SHORT_FOR_A_RUN};
 use crate::decline::Attempt;
 use crate::engines::dense::picks::PickLayout;
+use crate::engines::dense::runs::BATCH;
 use crate::jit::{Bounds, Compiler, Stretch, Word};
 
 impl Lookups<'_> {
@@ -12,6 +15,50 @@ impl Lookups<'_> {
         c.store(self.purpose.run_frame.turns.into(), turns);
         c.advance(self.moves, turns);
         self.ask_run(c, stretch, parts, [stretch.first, stretch.last], Request::Run)
+    }
+
+    /// Lists the turns that pass their conditions, a batch at a time, with no branch to foresee. Then it follows their
+    /// moves: as a run, if each has so many `parts` that step evenly.
+    pub(super) fn filtered(&mut self, c: &mut Compiler<'_>, stretch: &Stretch<'_>, parts: Option<usize>) -> Attempt {
+        const PLACES: Bounds = Bounds::new(0, BATCH as i64 - 1);
+        let (frame, next) = (self.purpose.run_frame, c.variable(stretch.first));
+        let counters = Bounds::new(stretch.first.bounds.low, stretch.last.bounds.high);
+        c.repeat_while(|c| {
+            let (start, count) = (c.get(next, counters), c.variable(Word::ZERO));
+            let left = c.wrapping_subtract(stretch.last, start);
+            let span = c.minimum(left, Word::constant(PLACES.high)).within(PLACES);
+            c.charge(span);
+            c.count_few(Word::ZERO, span, |c, place| {
+                let counter = c.wrapping_add(start, place).within(counters);
+                let (passes, at) = (stretch.passes(c, counter)?, c.get(count, PLACES));
+                c.store_half(frame.passed, at, place);
+                let after = c.add(at, passes);
+                c.set(count, after);
+                Ok(())
+            })?;
+            let count = c.get(count, Bounds::new(0, BATCH as i64));
+            let last = c.subtract(count, Word::ONE);
+            let counter = |c: &mut Compiler<'_>, at: Word| {
+                let place = c.load_half(frame.passed, at);
+                c.wrapping_add(start, place).within(counters)
+            };
+            let are_many = parts.map_or(Word::ZERO, |_| c.is_at_most(Word::constant(SHORT_FOR_A_RUN), count));
+            c.branch(are_many, |c, are_many| match parts.filter(|_| are_many) {
+                Some(parts) => {
+                    c.store(frame.turns.into(), count);
+                    c.advance(self.moves, count);
+                    let ends = [Word::ZERO, last].map(|at| counter(c, at));
+                    self.ask_run(c, stretch, parts, ends, Request::RunPassed)
+                }
+                None => c.count_few(Word::ZERO, last, |c, at| {
+                    let counter = counter(c, at);
+                    stretch.turn_that_moves(c, counter, self)
+                }),
+            })?;
+            let following = c.wrapping_add(start, BATCH.into());
+            c.set(next, following);
+            Ok(c.compare(IntCC::NotEqual, left, span))
+        })
     }
 
     /// Tests the turns whose results the engine lacks, and has it run those that pass.
@@ -42,9 +89,7 @@ impl Lookups<'_> {
                 c.leave_unless(is_due, done);
                 let [first, last] = batch.map(|counter| counter.within(counters));
                 c.count_few(first, last, |c, counter| {
-                    let passes = c.variable(Word::ZERO);
-                    self.with_mode(Mode::Test(passes), |sink| stretch.turn(c, counter, sink))?;
-                    let (place, passes) = (c.subtract(counter, first), c.get(passes, Bounds::TRUTH));
+                    let (place, passes) = (c.subtract(counter, first), stretch.passes(c, counter)?);
                     c.store_in(frame.results + 1, place, passes);
                     Ok(())
                 })?;

@@ -15,6 +15,7 @@ pub enum Request {
     /// The value of the cell in hand.
     Finish,
     Run,
+    RunPassed,
     RunPicked(usize),
     Pick(usize),
     Open(usize),
@@ -25,6 +26,7 @@ impl Request {
         match self {
             Self::Finish => 0,
             Self::Run => 1,
+            Self::RunPassed => 5,
             Self::RunPicked(owner) => 8 * owner + 2,
             Self::Pick(owner) => 8 * owner + 3,
             Self::Open(owner) => 8 * owner + 4,
@@ -38,7 +40,8 @@ impl Request {
             1 => Self::Run,
             2 => Self::RunPicked(code / 8),
             3 => Self::Pick(code / 8),
-            _ => Self::Open(code / 8),
+            4 => Self::Open(code / 8),
+            _ => Self::RunPassed,
         }
     }
 }

@@ -68,8 +68,6 @@ enum Mode {
     Mark,
     /// Its value is kept for a ray; if it has none yet, the code leaves for the block.
     Keep(Variable, Block),
-    /// It is only noted that there is one.
-    Test(Variable),
     /// It is an end of a run, and the index of its next part goes to this address.
     End(usize),
 }
@@ -291,9 +289,6 @@ impl Sink for Lookups<'_> {
     }
 
     fn part(&mut self, c: &mut Compiler<'_>, _: GameId, arguments: &[Operand]) -> Attempt {
-        if let Mode::Test(_) = self.mode {
-            return Ok(());
-        }
         let (index, frame) = (self.index(c, arguments)?, self.purpose.frame);
         if let Mode::End(at) = self.mode {
             c.store(at.into(), index);
@@ -331,7 +326,6 @@ impl Sink for Lookups<'_> {
             }
             Mode::Mark => c.store_half(self.purpose.frame.stamps, value, self.stamp),
             Mode::Keep(kept, _) => c.set(kept, value),
-            Mode::Test(passes) => return c.set(passes, Word::ONE),
             Mode::End(_) => return,
         }
         c.advance(self.moves, Word::ONE);
@@ -361,8 +355,11 @@ impl Sink for Lookups<'_> {
             && let Some(name) = self.name(c, (owner, Technique::Picks), |c| stretch.terms_of_conditions(c))?
         {
             self.by_length(c, stretch, SHORT_FOR_A_RUN, |sink, c, _| sink.picked_run(c, stretch, parts, owner, &name))?;
-        } else {
-            return stretch.unroll(c, self);
+        } else if !stretch.unroll(c, self)? {
+            if !stretch.has_conditions() {
+                return Ok(false);
+            }
+            self.by_length(c, stretch, SHORT_FOR_A_RUN, |sink, c, _| sink.filtered(c, stretch, parts))?;
         }
         Ok(true)
     }
