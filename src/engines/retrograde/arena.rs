@@ -8,6 +8,7 @@ use crate::decline::{Attempt, Reason, Unanswered, decline};
 use crate::diagnostic::Result;
 use crate::engines::engine::{Context, Length, Work};
 use crate::engines::packed::{Code, END, Key, Method, Query, Search, TAG, Tally};
+use crate::engines::vectors::prefetch;
 use crate::theory::Smith;
 use crate::theory::labelling::Component;
 
@@ -137,7 +138,9 @@ impl Arena {
 impl Search for Arena {
     #[inline]
     fn known(&self, key: &Key) -> Option<u64> {
-        let vertex = self.numbering.find(&key[..self.numbering.words()])?;
+        let key = &key[..self.numbering.words()];
+        let vertex = self.numbering.find(key)?;
+        prefetch(self.lengths.as_ptr().wrapping_add(self.numbering.soon_after(key).unwrap_or(0) as usize));
         self.lengths.get(vertex as usize).map(|&length| length.into())
     }
 

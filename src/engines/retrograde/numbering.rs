@@ -26,7 +26,8 @@ pub struct Numbering {
 /// For each key with no bit outside `mask`, its number; or zero, if it has none.
 struct Array {
     mask: u64,
-    /// For each run of ones in the mask, its bits and how far down they go in an index.
+    /// For each run of ones in the mask, its bits and how far they are rotated into an index. The runs change order, so
+    /// that parts which differ in their last argument, as those of a table do, are neighbours.
     runs: Vec<(u64, u32)>,
     numbers: Pages<u32>,
 }
@@ -36,8 +37,8 @@ impl Array {
         let (mut runs, mut rest) = (Vec::new(), mask);
         while rest != 0 {
             let run = rest & !rest.wrapping_add(1 << rest.trailing_zeros());
-            runs.push((run, run.trailing_zeros() - (mask ^ rest).count_ones()));
             rest ^= run;
+            runs.push((run, run.trailing_zeros().wrapping_sub(rest.count_ones())));
         }
         Some(Self { mask, runs, numbers: Pages::zeroed(1 << mask.count_ones())? })
     }
@@ -45,7 +46,8 @@ impl Array {
     #[inline]
     fn index(&self, key: &[u64]) -> Option<usize> {
         let &[word] = key else { return None };
-        let index = || self.runs.iter().fold(0, |index, &(run, shift)| index | (word & run) >> shift) as usize;
+        let index =
+            || self.runs.iter().fold(0, |index, &(run, shift)| index | (word & run).rotate_right(shift)) as usize;
         (word & !self.mask == 0).then(index)
     }
 }
@@ -90,6 +92,12 @@ impl Numbering {
     #[inline]
     pub fn approach(&self, key: &[u64]) {
         self.dense.index(key).into_iter().for_each(|index| prefetch(&self.dense.numbers[index]));
+    }
+
+    /// The number, if any, of a key that a table would come to soon after this one.
+    #[inline]
+    pub fn soon_after(&self, key: &[u64]) -> Option<u32> {
+        self.dense.numbers.get(self.dense.index(key)? + 2).copied()
     }
 
     /// Sees to it that so many keys can be added.
