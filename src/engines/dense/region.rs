@@ -68,6 +68,11 @@ impl Shell {
         }
     }
 
+    /// The rows that share their first coordinate. A thread takes them together, so most of its moves stay its own.
+    pub fn rows_in_a_layer(&self) -> usize {
+        (1..self.axes - 1).map(|axis| self.outer.length(axis)).product()
+    }
+
     /// The stretches of a row before the inner box and after it, where they are not empty.
     pub fn lines(&self, row: usize, table: &Table) -> impl Iterator<Item = Line> + use<> {
         let (Self { outer, inner, falling, .. }, axis) = (self, self.axes - 1);

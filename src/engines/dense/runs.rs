@@ -102,18 +102,27 @@ impl Runs {
         }
         let marks = Marks { small: &mut self.small, stamp: memory[frame.stamp] as u32, stamps: frame.stamps(memory) };
         combine(self.vectors, &lanes[..parts], turns, table.value_bound, marks)
-            || self.report(turns, memory, frame, table)
+            || self.report(&lanes[..parts], turns, memory, frame, table)
     }
 
     /// Reports the unknown parts of the run, and says whether there is patience for more. If there are none, another
     /// thread has just filled them or a mirror lacked them. The marks are wrong all the same, so the code must stop.
     #[cold]
-    fn report(&self, turns: Turns<'_>, memory: &mut Memory, frame: &FrameLayout, table: &Table) -> bool {
+    fn report(
+        &self,
+        read: &[Lane<'_>],
+        turns: Turns<'_>,
+        memory: &mut Memory,
+        frame: &FrameLayout,
+        table: &Table,
+    ) -> bool {
         let ends = memory[self.frame.ends..].chunks_exact(2).take(memory[self.frame.parts] as usize);
         let lanes: smallvec::SmallVec<[_; MOST_PARTS]> = ends.map(|ends| lane(ends, turns.span(), table)).collect();
         let before = memory[frame.missing];
         let is_patient = turns.all(|turn| {
-            let mut indices = lanes.iter().map(|lane| lane.at(turn));
+            // What has been read may be a mirror, which is quicker to go through.
+            let lacking = lanes.iter().zip(read).filter(|(_, read)| read.cell(turn) < KNOWN);
+            let mut indices = lacking.map(|(lane, _)| lane.at(turn));
             indices.all(|index| table.cells.get(index) >= KNOWN || frame.report(memory, index))
         });
         if memory[frame.missing] == before {

@@ -1,6 +1,6 @@
 //! Fills a box of cells row by row, on every core.
 //!
-//! Each thread takes the next row. A cell that lacks an option waits for the rows before it, so the threads follow one
+//! Each thread takes the next layer of rows. A cell that lacks an option waits for the rows before it, so the threads follow one
 //! another at the distance that the moves require, and no order has to be proved. A cell that still lacks one, or that
 //! has any other trouble, is left for a question that needs it.
 
@@ -26,8 +26,9 @@ const STEPS_PER_THREAD: u64 = 20_000;
 /// A thread gives up once a quarter of its cells lack options, and this many more.
 const TOLERATED_MISSES: u64 = 64;
 
-/// The most cells by which a thread that has had to wait lets the one before it get ahead.
+/// The most cells, and rows of its layer, by which a thread that has had to wait lets the one before it get ahead.
 const MOST_LEAD: usize = 256;
+const MOST_ROWS_OF_LEAD: usize = 8;
 
 /// A thread that has waited this long may find that it is of no use.
 const LEAST_STALL: Duration = Duration::from_micros(400);
@@ -79,19 +80,21 @@ impl Sweeper<'_> {
         let (progress, shell, budget) = (self.progress, &self.prospect.shell, caller.budget());
         let (start, is_helper) = (Instant::now(), !std::ptr::eq(self.own_row, &progress.rows[0]));
         self.own_row.store(0, SeqCst);
+        let mut layer = 0..0;
         while !progress.is_halted.load(SeqCst) {
             if progress.heeds_saves && budget.is_save_due() {
                 progress.is_halted.store(true, SeqCst);
                 return (Ok(Some(Halt::Save)), false);
             }
             // Where each cell needs the one before it, a second thread only gets in the way.
-            if is_helper && self.waited > LEAST_STALL && self.waited * 5 > start.elapsed() * 2 {
-                return (Ok(None), true);
+            if layer.is_empty() {
+                if is_helper && self.waited > LEAST_STALL && self.waited * 5 > start.elapsed() * 2 {
+                    return (Ok(None), true);
+                }
+                let first = progress.next.fetch_add(shell.rows_in_a_layer(), SeqCst);
+                layer = first..shell.rows().min(first + shell.rows_in_a_layer());
             }
-            let row = progress.next.fetch_add(1, SeqCst);
-            if row >= shell.rows() {
-                break;
-            }
+            let Some(row) = layer.next() else { break };
             self.own_row.store(row, SeqCst);
             for line in shell.lines(row, self.table) {
                 let halt = budget.within(self.prospect.row_steps, || self.fill(row, line, caller));
@@ -138,7 +141,10 @@ impl Sweeper<'_> {
     fn wait_for(&mut self, cells: [usize; 2], row: usize) -> bool {
         let start = Instant::now();
         let mut spins = 0_u32;
-        while self.has_rows_before(row) && !cells.iter().all(|&index| self.table.cells.is_known(index)) {
+        // Threads that work on neighbouring cells would take the lines of the cache from one another.
+        let layer = self.prospect.shell.rows_in_a_layer();
+        let is_close = || self.has_rows_before((row + (layer / 8).min(MOST_ROWS_OF_LEAD)).saturating_sub(layer));
+        while is_close() || self.has_rows_before(row) && !cells.iter().all(|&index| self.table.cells.is_known(index)) {
             spins = spins.saturating_add(1);
             // The other thread may have lost its core.
             if spins < 256 { std::hint::spin_loop() } else { std::thread::yield_now() }
@@ -200,8 +206,11 @@ impl Sweeps {
             self.alone = self.alone.saturating_sub(1);
             return 1;
         }
-        let wanted =
-            context.budget.threads().min(prospect.shell.rows()).min(1 + (self.steps / STEPS_PER_THREAD) as usize);
+        let wanted = context
+            .budget
+            .threads()
+            .min(prospect.shell.rows() / prospect.shell.rows_in_a_layer().max(1))
+            .min(1 + (self.steps / STEPS_PER_THREAD) as usize);
         while code.fillers.len() < wanted
             && let Some(filler) = code.fillers[0].copy()
         {

@@ -12,7 +12,10 @@ const LINE_STEPS: u64 = 30_000;
 
 /// The gain grows with the position, so a trial goes on while it is promising. For each stage, the steps that the
 /// exhaustive search gets, and the least gain that earns another.
-const STAGES: [(u64, f64); 4] = [(10_000, 0.5), (40_000, 0.7), (200_000, 1.2), (1_000_000, 2.0)];
+const STAGES: [(u64, f64); 4] = [(10_000, 0.5), (40_000, 0.7), (200_000, 0.8), (1_000_000, 0.8)];
+
+/// So many moves before a position, the start of the line is far larger.
+const FAR_FROM_THE_START: usize = 3;
 
 /// A stage with fewer moves than this shows nothing.
 const CLEAR_MOVES: u64 = 2_000;
@@ -57,13 +60,13 @@ fn compare(start: Prepared<'_>, method: Method, question: Question, context: &Co
         if within(steps as u64, context, || pruning.solve(query, code, &mut pruned, context))?.is_none() {
             return Ok(None);
         }
-        let stage = Counts { plain: moves, pruning: pruned.work.moves };
+        let stage = Counts { plain: moves, pruning: pruned.work.moves, has_kept_up: false };
         counts = Some(stage);
         if stage.pay() || (moves as f64) < least_gain * stage.pruning as f64 {
-            break;
+            return Ok(counts);
         }
     }
-    Ok(counts)
+    Ok(counts.map(|counts| Counts { has_kept_up: line.len() >= FAR_FROM_THE_START, ..counts }))
 }
 
 /// Continues a line of play to its end, in small steps, so that it has positions of every size.

@@ -189,7 +189,7 @@ impl Engine for Pruning {
         }];
         for (trial, kind) in self.trials.iter().zip(["a value", "an outcome"]) {
             phrases.extend(trial.map(|trial| match trial.counts {
-                Some(Counts { plain, pruning }) => {
+                Some(Counts { plain, pruning, .. }) => {
                     let verdict = if self.pays(trial) { "" } else { ", which is too little gain" };
                     format!("in a trial, {kind} took {pruning} moves instead of {plain}{verdict}")
                 }

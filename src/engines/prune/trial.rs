@@ -25,11 +25,14 @@ const GAIN: f64 = 2.0;
 pub struct Counts {
     pub plain: u64,
     pub pruning: u64,
+    /// Whether pruning has kept up in the longest trial there is, on a position far smaller than the question's. Its
+    /// gain swings widely from one position to the next, and a wrong no would cost far more than a wrong yes.
+    pub has_kept_up: bool,
 }
 
 impl Counts {
     pub fn pay(self) -> bool {
-        self.plain as f64 > GAIN * self.pruning as f64
+        self.has_kept_up || self.plain as f64 > GAIN * self.pruning as f64
     }
 }
 
@@ -44,7 +47,8 @@ pub fn within<T>(steps: u64, context: &Context<'_>, work: impl FnOnce() -> Attem
 pub fn compare(start: Part, question: Question, play_ends: bool, context: &Context<'_>) -> Attempt<Option<Counts>> {
     let mut line = vec![start];
     context.budget.within(STEPS / 4, || play_out(&mut line, context))?;
-    let counts = |(plain, pruning): (u64, Option<u64>)| pruning.map(|pruning| Counts { plain, pruning });
+    let counts =
+        |(plain, pruning): (u64, Option<u64>)| pruning.map(|pruning| Counts { plain, pruning, has_kept_up: false });
     let first = compare_within(FIRST_STEPS, &line, question, play_ends, context)?;
     let is_clear = first.0 >= CLEAR_MOVES && counts(first).is_none_or(Counts::pay);
     Ok(counts(if is_clear { first } else { compare_within(STEPS, &line, question, play_ends, context)? }))
