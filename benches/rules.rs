@@ -1,7 +1,7 @@
 //! Times plain rule files against what their authors could have used instead, as whole processes.
 //!
-//! `cargo bench --bench rules` races each `NAME.game` in `classic/` and `contest/` with the `NAME.cpp` beside it, and
-//! the bundled Chomp and Cram with `igsolve` 0.1.2, if that is on the `PATH`. The answers must be equal.
+//! `cargo bench --bench rules` races each `NAME.game` in the folders here with the `NAME.cpp` beside it, and the
+//! bundled Chomp and Cram with `igsolve` 0.1.2, if that is on the `PATH`. The answers must be equal.
 
 mod timing;
 
@@ -12,15 +12,16 @@ use std::process::Command;
 use timing::{GRUNDY, ROUNDS, geometric_mean, is_installed, run_text, timed};
 
 /// A bundled game, its argument, and the arguments with which `igsolve` is fastest on that.
-const PEER_RACES: [(&str, &str, &str); 3] = [
+const PEER_RACES: [(&str, &str, &str); 4] = [
     ("chomp", "[12] * 12", "-m def chomp -r 12 -c 12"),
     ("cram", "rect(5, 7)", "--tt hash-map cram -r 5 -c 7"),
-    ("cram", "rect(3, 15)", "--tt hash-map cram -r 3 -c 15"),
+    ("cram", "rect(5, 8)", "--tt hash-map cram -r 5 -c 8"),
+    ("cram", "rect(3, 17)", "--tt hash-map cram -r 3 -c 17"),
 ];
 
 fn main() {
     if is_installed("g++") {
-        ["classic", "contest"].into_iter().for_each(race_cpp);
+        ["classic", "contest", "wide"].into_iter().for_each(race_cpp);
     }
     if is_installed("igsolve") {
         println!("| Position | grundy (s) | igsolve (s) | Ratio |\n|---|--:|--:|--:|");

@@ -90,6 +90,16 @@ fn an_engine_that_gives_up_midway_says_why() {
 }
 
 #[test]
+fn machine_code_that_mostly_calls_the_evaluator_is_not_used() {
+    // Each heap has the value of its size modulo 3, whatever their order.
+    let rules = "game g(h: [nat]) { move g(min(permutations(h with [i] -= k))) for i in 0..3, k in 1..min(2, h[i]) }";
+    let (printed, reports) = run_on(EngineChoice::Auto, &format!("{rules}\nprint value(g([9, 10, 11, 12]))"));
+    assert_eq!((printed.as_str(), answered(&reports, EngineChoice::Packed)), ("3\n", 0));
+    let packed = reports.iter().find(|report| report.engine() == Some(EngineChoice::Packed)).unwrap();
+    assert_eq!(packed.obstacle(), Some(DeclineReason::NoGain));
+}
+
+#[test]
 fn instances_that_lose_their_machine_code_get_it_back() {
     // Whoever may take 1 to m has the value n % (m + 1).
     let rules = "game g(n, m) { move g(n - k, m) for k in 1..min(n, m) }";

@@ -143,7 +143,9 @@ impl Sweeper<'_> {
         let mut spins = 0_u32;
         // Threads that work on neighbouring cells would take the lines of the cache from one another.
         let layer = self.prospect.shell.rows_in_a_layer();
-        let is_close = || self.has_rows_before((row + (layer / 8).min(MOST_ROWS_OF_LEAD)).saturating_sub(layer));
+        let (own_start, lead) = (row - row % layer, (layer / 8).min(MOST_ROWS_OF_LEAD));
+        let close = own_start.saturating_sub(layer)..own_start.min((row + lead).saturating_sub(layer));
+        let is_close = || self.progress.rows.iter().any(|other| close.contains(&other.load(SeqCst)));
         while is_close() || self.has_rows_before(row) && !cells.iter().all(|&index| self.table.cells.is_known(index)) {
             spins = spins.saturating_add(1);
             // The other thread may have lost its core.

@@ -15,6 +15,7 @@ mod table;
 mod unpacking;
 mod variant;
 mod view;
+mod worth;
 
 pub use code::{Code, END, PART, TAG};
 pub use crew::{Progress, Station, Walk, search_together};

@@ -5,6 +5,7 @@ use super::form::Signal;
 use super::key::Key;
 use super::layout::Layout;
 use super::method::{Method, Search};
+use super::worth::require_gain;
 use crate::decline::{Attempt, Reason, decline};
 use crate::engines::engine::Context;
 use crate::jit::{Assumptions, Stop};
@@ -71,13 +72,15 @@ impl Variant {
             (self.needs, self.search, self.code) = (needs, Some((layout, search)), None);
         }
         if let (None, Some((layout, _))) = (&self.code, &self.search) {
-            self.code = Some(Code::compile(
-                layout,
-                &mut self.assumptions,
-                (self.reducing, self.method.size),
-                self.parts,
-                context,
-            )?);
+            let mut code =
+                Code::compile(layout, &mut self.assumptions, (self.reducing, self.method.size), self.parts, context)?;
+            if let Some(key) =
+                layout.key(arguments).filter(|_| !code.can_be_copied() && !self.reducing && !context.forced)
+            {
+                let part = (layout.games[0].0.tag.id, arguments);
+                context.budget.uncounted(|| require_gain(&mut code, &key[..layout.words()], part, context))?;
+            }
+            self.code = Some(code);
         }
         Ok(())
     }

@@ -12,7 +12,7 @@ const LINE_STEPS: u64 = 30_000;
 
 /// The gain grows with the position, so a trial goes on while it is promising. For each stage, the steps that the
 /// exhaustive search gets, and the least gain that earns another.
-const STAGES: [(u64, f64); 4] = [(10_000, 0.5), (40_000, 0.7), (200_000, 0.8), (1_000_000, 0.8)];
+const STAGES: [(u64, f64); 3] = [(10_000, 0.5), (40_000, 0.7), (200_000, 0.8)];
 
 /// So many moves before a position, the start of the line is far larger.
 const FAR_FROM_THE_START: usize = 3;
