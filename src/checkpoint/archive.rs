@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use super::blocks::{Action, BLOCK_BYTES, Block};
+use super::blocks::{Action, BLOCK_BYTES, Block, Flaw};
 use super::checksum::digest;
 use super::coding::{Reader, Writer};
 use super::disk::Disk;
@@ -99,7 +99,10 @@ impl Archive {
             return Err(Error::limit("the rules are in too many files for a checkpoint"));
         }
         let first = Block { action: Action::Replace, name: IDENTITY, contents: &contents.bytes };
-        let mut disk = Disk::open(&options.path, &first).map_err(|flaw| refusal(flaw.words()))?;
+        let mut disk = Disk::open(&options.path, &first).map_err(|flaw| match flaw {
+            Flaw::Io(_) => Error::invalid(format!("`{name}` {}", flaw.words())),
+            _ => refusal(flaw.words()),
+        })?;
         let places = disk.entries.get(IDENTITY).cloned().unwrap_or_default();
         let stored = Identity::read(&mut Reader::new(name.clone(), disk.blocks.clone(), places))?;
         if let Some(difference) = identity.difference(&stored) {

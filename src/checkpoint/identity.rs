@@ -53,7 +53,7 @@ impl Identity {
             }
             _ if self.input != stored.input => "is a checkpoint of other rules: they read other input".to_owned(),
             _ if self.question != stored.question => {
-                format!("is a checkpoint of other rules or another question: {}", stored.quoted)
+                format!("is a checkpoint of another question, or of other rules or flags: {}", stored.quoted)
             }
             _ => return None,
         })

@@ -179,6 +179,11 @@ pub trait Engine {
 
     fn work(&self) -> Work;
 
+    /// A count that grows whenever its table does.
+    fn progress(&self) -> u64 {
+        self.work().positions.saturating_add(self.work().moves)
+    }
+
     /// Its table, if a checkpoint can hold that. Give it through [`if_checkpoints`].
     fn saved(&mut self) -> Option<&mut dyn Saved> {
         None

@@ -53,7 +53,7 @@ struct Seat {
     answered: u64,
     /// The work of its engines that are gone.
     earlier: Work,
-    /// The work of its engine when that was last saved or loaded.
+    /// The progress of its engine when that was last saved or loaded.
     saved: u64,
     /// Whether its engine is to go once it has been saved.
     is_out_of_memory: bool,

@@ -133,7 +133,7 @@ fn a_file_that_does_not_fit_is_refused_and_left_alone() {
         damaged[place] ^= 4;
         refusal(&damaged, &words, "is a damaged checkpoint");
     }
-    refusal(&sound, &["table", "rules.game", "pair(a, 4) for a in 0..9"], "is a checkpoint of other rules or another");
+    refusal(&sound, &["table", "rules.game", "pair(a, 4) for a in 0..9"], "is a checkpoint of another question");
     scratch.write("rules.game", RULES.replace("k in 1..a;", "k in 2..a;"));
     refusal(&sound, &words, "is a checkpoint of other rules: `rules.game` has changed");
 

@@ -61,6 +61,27 @@ fn long_lines_of_moves_last_as_long_as_in_the_graph() {
 }
 
 #[test]
+fn a_reduction_serves_among_cycles_but_makes_no_draw() {
+    let chopsticks = "game g(me: [nat], you: [nat]) {
+        move g(you with [j] = (you[j] + me[i]) % 5, me) for i in 0..2, j in 0..2 if me[i] > 0 and you[j] > 0
+        reduce -> g(sort(me), sort(you))
+    }
+    print [(outcome(p), outcome(misere(p)), if outcome(p) == \"D\" then 0 else remoteness(p)) for a in 0..4, b in 0..4
+        where p = g([1, a, b], [b, 2, 0])]";
+    // `g(1)` and `g(3)` are the same game, since the move from 3 to 2 can be reversed. No position repeats.
+    let closing = "game g(n) { move g(n - 1) if n > 0; reduce -> g(3) if n == 1 }\nprint [value(g(n)) for n in 0..5]";
+    for text in [chopsticks, closing] {
+        assert_eq!(run(EngineChoice::Packed, text, PACKED), (Ok(run_on(EngineChoice::Graph, text).0), true), "{text}");
+    }
+    let positions = |text: &str| {
+        let rules = text.split("print").next().unwrap();
+        let reports = run_on(EngineChoice::Packed, &format!("{rules}\nprint outcome(g([1, 1, 1], [0, 1, 1]))")).1;
+        reports.iter().find(|report| report.description().contains(PACKED)).map(|report| report.positions())
+    };
+    assert!(positions(chopsticks) < positions(&chopsticks.replace("reduce", "# reduce")));
+}
+
+#[test]
 fn games_with_cycles_have_the_outcomes_and_values_of_the_graph() {
     let mut random = fastrand::Rng::with_seed(2);
     let mut draws = 0;

@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::thread;
 
 use super::slots::{LEAF_BYTES, Slots};
-use super::view::{MULTIPLIERS, Slot, View, scale};
+use super::view::{Slot, View};
 use crate::budget::Budget;
 
 const FIRST_SLOTS: usize = 1 << 12;
@@ -20,7 +20,7 @@ const LARGE_BYTES: usize = 1 << 26;
 const QUOTA: usize = 64;
 
 /// A table that cannot grow forgets one in so many of its keys at a time.
-const EVICTED_ONE_IN: usize = 32;
+const EVICTED_ONE_IN: u64 = 8;
 
 pub struct Table<const WORDS: usize> {
     slots: Slots,
@@ -77,10 +77,10 @@ impl<const WORDS: usize> Table<WORDS> {
             (self.most_filled, self.evictions) = (slots / 5 * 4, Some(0));
         }
         while let Some(evictions) = self.evictions
-            && *self.filled.get_mut() > self.most_filled - self.most_filled / EVICTED_ONE_IN
+            && *self.filled.get_mut() + QUOTA > self.most_filled
         {
             self.evictions = Some(evictions + 1);
-            self.evict(scale(evictions.wrapping_mul(MULTIPLIERS[0]), slots));
+            self.evict(evictions);
         }
     }
 
@@ -123,16 +123,22 @@ impl<const WORDS: usize> Table<WORDS> {
         true
     }
 
-    /// Empties the slots from `place` to the next empty one. No other key is found by way of them.
-    fn evict(&mut self, place: usize) {
-        let slots = self.slots.as_chunks::<WORDS>().0;
-        for slot in (place..slots.len()).chain(0..place).map(|place| &slots[place]) {
-            if slot[0].load(Relaxed) == 0 {
-                break;
-            }
+    /// Forgets keys at random, by `seed`. Emptying whole stretches would leave the others to run into long clusters.
+    fn evict(&mut self, seed: u64) {
+        let (view, slots, mut random) =
+            (self.view(), self.slots.as_chunks::<WORDS>().0, fastrand::Rng::with_seed(seed));
+        // No cluster runs past an empty slot, so each key that is put back finds those before it in their places.
+        let (before, after) = slots.split_at(slots.iter().position(|slot| view.entry(slot).is_none()).unwrap_or(0));
+        let mut kept = 0;
+        for slot in after.iter().chain(before) {
+            let Some((key, value)) = view.entry(slot) else { continue };
             slot[0].store(0, Relaxed);
-            *self.filled.get_mut() -= 1;
+            if random.u64(..EVICTED_ONE_IN) > 0 {
+                view.put(&key, value, |known| known);
+                kept += 1;
+            }
         }
+        *self.filled.get_mut() = kept;
     }
 
     /// Each key with its value.
@@ -223,6 +229,17 @@ mod tests {
         for view in [table.view(), copy.view()] {
             assert!((0..count + 100).all(|number| view.find(&key(number)) == (number < count).then_some(15)));
         }
+    }
+
+    #[test]
+    fn a_full_table_forgets_some_keys_and_still_finds_the_others() {
+        let (mut table, count) = (Table::<2>::new(12).unwrap(), FIRST_SLOTS as u64 / 5 * 4);
+        (0..count).for_each(|number| _ = table.view().put(&key(number), number, |known| known));
+        table.evict(1);
+        let found: Vec<_> = (0..count).filter_map(|number| Some((number, table.view().find(&key(number))?))).collect();
+        assert!(found.iter().all(|(number, value)| number == value));
+        assert_eq!([found.len(), table.entries().count()], [*table.filled.get_mut(); 2]);
+        assert!((count * 3 / 4..count).contains(&(found.len() as u64)));
     }
 
     #[test]

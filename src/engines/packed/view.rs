@@ -7,7 +7,7 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use crate::engines::vectors::prefetch;
 
 /// The golden ratio's bits, and those of the square root of 3.
-pub const MULTIPLIERS: [u64; 2] = [0x9e37_79b9_7f4a_7c15, 0xbb67_ae85_84ca_a73b];
+const MULTIPLIERS: [u64; 2] = [0x9e37_79b9_7f4a_7c15, 0xbb67_ae85_84ca_a73b];
 
 /// The first word of a slot whose other words are being written. It has no value, so it matches no key.
 const CLAIMED: u64 = 1 << 63;
@@ -16,7 +16,7 @@ const CLAIMED: u64 = 1 << 63;
 pub type Slot<const WORDS: usize> = [AtomicU64; WORDS];
 
 #[inline]
-pub fn scale(hash: u64, count: usize) -> usize {
+fn scale(hash: u64, count: usize) -> usize {
     ((u128::from(hash) * count as u128) >> 64) as usize
 }
 

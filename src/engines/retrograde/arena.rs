@@ -59,7 +59,9 @@ impl Arena {
             }
         })?;
         let options = |place| self.options_of(solved + place);
-        let lengths = lengths::lengths(&self.lengths, self.numbering.count() - solved, options, context.budget)?;
+        let pass = || lengths::lengths(&self.lengths, self.numbering.count() - solved, options, context.budget);
+        // After a pause for a save, a backward pass would start afresh.
+        let lengths = context.budget.pausable(false, pass)?;
         self.lengths.extend(lengths);
         Ok(vertex)
     }
@@ -114,23 +116,33 @@ impl Arena {
 
     /// Smith's value of a solved vertex. It labels all that are solved, the first time that one of them is asked for.
     pub fn value(&mut self, vertex: u32, budget: &Budget) -> Result<&Smith> {
-        let (first, end) = (self.values.len(), self.lengths.len());
-        if vertex as usize >= first {
-            let mut component = Component { size: end - first, ..Component::default() };
-            for (from, vertex) in (0..).zip(first..end) {
-                budget.spend(1 + self.options_of(vertex).len() as u64 / 4)?;
-                for &option in self.options_of(vertex) {
-                    match self.values.get(option as usize) {
-                        Some(value) => component.exits.push((from, value.clone())),
-                        None => component.moves.push((from, option - first as u32)),
-                    }
-                }
-            }
-            let labels = component.label(budget)?;
-            self.values.resize(end, Smith::ZERO);
-            labels.into_iter().for_each(|(place, value)| self.values[first + place as usize] = value);
+        if vertex as usize >= self.values.len() {
+            budget.pausable(false, || self.label(budget))?;
         }
         Ok(&self.values[vertex as usize])
+    }
+
+    fn label(&mut self, budget: &Budget) -> Result<()> {
+        let (first, end) = (self.values.len(), self.lengths.len());
+        let mut component = Component { size: end - first, ..Component::default() };
+        for (from, vertex) in (0..).zip(first..end) {
+            budget.spend(1 + self.options_of(vertex).len() as u64 / 4)?;
+            for &option in self.options_of(vertex) {
+                match self.values.get(option as usize) {
+                    Some(value) => component.exits.push((from, value.clone())),
+                    None => component.moves.push((from, option - first as u32)),
+                }
+            }
+        }
+        let labels = component.label(budget)?;
+        self.values.resize(end, Smith::ZERO);
+        labels.into_iter().for_each(|(place, value)| self.values[first + place as usize] = value);
+        Ok(())
+    }
+
+    /// A count that each pass raises.
+    pub fn progress(&self) -> u64 {
+        (self.lengths.len() + self.values.len()) as u64
     }
 }
 
@@ -168,6 +180,7 @@ impl Search for Arena {
         for list in [&self.starts, &self.options, &self.lengths] {
             out.list(list.iter(), |out, &number| out.number(number.into()));
         }
+        out.list(self.values.iter(), Writer::smith);
     }
 
     fn load(&mut self, from: &mut Reader, budget: &Budget) -> Result<()> {
@@ -177,6 +190,7 @@ impl Search for Arena {
             self.numbering.make_room(1, budget).map(|()| _ = self.numbering.number(&key))
         })?;
         let lists = [&mut self.starts, &mut self.options, &mut self.lengths];
-        lists.into_iter().try_for_each(|list| from.list(Reader::narrow).map(|read| *list = read))
+        lists.into_iter().try_for_each(|list| from.list(Reader::narrow).map(|read| *list = read))?;
+        from.list(Reader::smith).map(|values| self.values = values)
     }
 }

@@ -1,8 +1,8 @@
 //! Retrograde analysis on packed keys: winners, remoteness and Smith's values, also among cycles.
 //!
 //! Machine code lists the moves, and flat arrays hold the graph. Each question adds the positions that it reaches, and
-//! works backwards from those that are solved. It takes games whose moves never split, and uses no `reduce` line, which
-//! keeps neither the length of play nor its cycles.
+//! works backwards from those that are solved. It takes games whose moves never split. A `reduce` line keeps winners
+//! and finite values, but it can close a cycle that play does not have, so all else comes from the rules alone.
 
 mod arena;
 mod lengths;
@@ -25,12 +25,17 @@ pub fn offer(instance: &Instance<'_>, context: &Context<'_>) -> Offer {
     if !Reach::of(program, instance.game).games.iter().all(|&game| shape::never_splits(program.game(game))) {
         return decline(Reason::OtherKind, "its moves split, and a position can repeat");
     }
-    Ok(Box::new(Retrograde { packed: Packed::new(instance, arena::METHOD, context)?, work: Work::default() }))
+    let (packed, has_reduce) =
+        (Packed::new(instance, arena::METHOD, context)?, !program.game(instance.game).reduces.is_empty());
+    Ok(Box::new(Retrograde { packed, has_reduce, work: Work::default(), passed: 0 }))
 }
 
 struct Retrograde {
     packed: Packed,
+    has_reduce: bool,
     work: Work,
+    /// The vertices that backward passes have covered.
+    passed: u64,
 }
 
 struct RulesAlone;
@@ -59,18 +64,40 @@ impl Retrograde {
         of_length: impl FnOnce(Length) -> Option<T>,
         read: impl Fn(&mut Arena, u32) -> Attempt<T>,
     ) -> Result<Option<T>> {
-        let context = Context { shortcuts: &RulesAlone, ..*context };
         let if_known = |code| of_length(lengths::decode(code as u32));
-        self.packed.attempt(arguments, &context, if_known, |Prepared { key, code, search, .. }| {
+        self.packed.attempt(arguments, context, if_known, |Prepared { key, code, search, .. }| {
             let arena: &mut Arena = (search as &mut dyn Any).downcast_mut().expect("its method makes an arena");
-            let vertex = arena.add(key, code, &mut self.work, &context)?;
-            read(arena, vertex)
+            let before = arena.progress();
+            let found = arena.add(key, code, &mut self.work, context).and_then(|vertex| read(arena, vertex));
+            self.passed += arena.progress() - before;
+            found
         })
+    }
+
+    /// What `find` gives with the `reduce` lines, if that `is_sure`; and otherwise what it gives without them.
+    #[inline]
+    fn reduced_or_not<T>(
+        &mut self,
+        context: &Context<'_>,
+        is_sure: impl FnOnce(&T) -> bool,
+        find: impl Fn(&mut Self, &Context<'_>) -> Result<Option<T>>,
+    ) -> Result<Option<T>> {
+        match if self.has_reduce { find(self, context)?.filter(is_sure) } else { None } {
+            None => find(self, &Context { shortcuts: &RulesAlone, ..*context }),
+            sure => Ok(sure),
+        }
     }
 
     fn smith(&mut self, arguments: &[Value], context: &Context<'_>) -> Result<Option<Smith>> {
         let of_length = |length: Length| (length.outcome() == Outcome::Loss).then_some(Smith::ZERO);
-        self.read(arguments, context, of_length, |arena, vertex| Ok(arena.value(vertex, context.budget)?.clone()))
+        let value = |arena: &mut Arena, vertex| Ok(arena.value(vertex, context.budget)?.clone());
+        let is_finite = |value: &Smith| value.finite().is_some();
+        self.reduced_or_not(context, is_finite, |this, context| this.read(arguments, context, of_length, value))
+    }
+
+    #[inline]
+    fn length_in(&mut self, arguments: &[Value], context: &Context<'_>) -> Result<Option<Length>> {
+        self.read(arguments, context, Some, |arena, vertex| Ok(arena.length(vertex)))
     }
 }
 
@@ -94,11 +121,14 @@ impl Engine for Retrograde {
     }
 
     fn outcome(&mut self, arguments: &[Value], context: &Context<'_>) -> Result<Option<Outcome>> {
-        Ok(self.length(arguments, context)?.map(Length::outcome))
+        let is_decided = |length: &Length| length.moves().is_some();
+        Ok(self
+            .reduced_or_not(context, is_decided, |this, context| this.length_in(arguments, context))?
+            .map(Length::outcome))
     }
 
     fn length(&mut self, arguments: &[Value], context: &Context<'_>) -> Result<Option<Length>> {
-        self.read(arguments, context, Some, |arena, vertex| Ok(arena.length(vertex)))
+        self.length_in(arguments, &Context { shortcuts: &RulesAlone, ..*context })
     }
 
     fn reason(&self) -> String {
@@ -111,6 +141,10 @@ impl Engine for Retrograde {
 
     fn work(&self) -> Work {
         self.work
+    }
+
+    fn progress(&self) -> u64 {
+        self.work.moves + self.passed
     }
 
     fn saved(&mut self) -> Option<&mut dyn Saved> {

@@ -4,16 +4,12 @@ use super::candidates::CANDIDATES;
 use super::{Chooser, State};
 use crate::checkpoint::Entry;
 use crate::diagnostic::Result;
-use crate::engines::engine::{Context, Engine, Work};
+use crate::engines::engine::{Context, Engine};
 use crate::engines::instances::InstanceId;
 use crate::program::Program;
 
 /// A table that took less work than this is quicker to work out again.
 const LEAST_WORK: u64 = 2048;
-
-fn amount(work: Work) -> u64 {
-    work.positions.saturating_add(work.moves)
-}
 
 impl Chooser {
     /// Where the table of one candidate for one instance is kept, if there is a checkpoint.
@@ -36,7 +32,7 @@ impl Chooser {
     ) -> Result<()> {
         if let Some((entry, table)) = self.entry(id, index, context.program()).zip(engine.saved()) {
             table.load(&entry, context)?;
-            self.entries[id as usize].seats[index].saved = amount(engine.work());
+            self.entries[id as usize].seats[index].saved = engine.progress();
         }
         Ok(())
     }
@@ -47,7 +43,7 @@ impl Chooser {
         for id in 0..self.entries.len() as InstanceId {
             for index in 0..CANDIDATES.len() {
                 let seat = &self.entries[id as usize].seats[index];
-                let work = seat.engine().map_or(0, |engine| amount(engine.work()));
+                let work = seat.engine().map_or(0, Engine::progress);
                 positions += seat.work().positions;
                 let is_due = work != seat.saved && (work >= LEAST_WORK || matches!(seat.state, State::Retired(_)));
                 let entry = is_due.then(|| self.entry(id, index, program)).flatten();
