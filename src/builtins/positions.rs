@@ -24,7 +24,7 @@ pub const BUILTINS: &[Builtin] = &[
         forms: &["outcome(p: position) -> str"],
         help: "\"N\" if the player to move wins, \"P\" if they lose, \"D\" for a draw.",
         result: |types| takes(types, &[Type::Position], Type::Str),
-        body: |arguments, host| host.outcome(position(arguments)).map(letter),
+        body: |arguments, host| host.outcome(position(arguments)).map(Value::from),
     },
     Builtin {
         id: BuiltinId::Winning,
@@ -137,16 +137,4 @@ fn winning_arguments(arguments: &[Value], host: &dyn Host) -> Result<Value> {
             .help("`winning_labels` takes any label"))
     };
     host.winning_labels(position(arguments))?.into_iter().map(integers).collect::<Result<_>>().map(Value::List)
-}
-
-/// The strings are shared, as a table may hold millions of them.
-fn letter(outcome: Outcome) -> Value {
-    thread_local! {
-        static LETTERS: [Value; 3] = [Outcome::Win, Outcome::Loss, Outcome::Draw].map(|own| own.letter().into());
-    }
-    LETTERS.with(|[win, loss, draw]| match outcome {
-        Outcome::Win => win.clone(),
-        Outcome::Loss => loss.clone(),
-        Outcome::Draw => draw.clone(),
-    })
 }

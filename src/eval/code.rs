@@ -168,6 +168,11 @@ pub enum Op {
         game: GameId,
         arguments: Registers,
     },
+    PartOutcome {
+        to: Register,
+        game: GameId,
+        arguments: Registers,
+    },
     /// Whether the part's outcome is the given one.
     PartIs {
         to: Register,

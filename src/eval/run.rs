@@ -242,6 +242,9 @@ impl Machine {
                 Op::PartValue { to, game, arguments } => {
                     set!(to, oracle.part_value(game, &registers[arguments.range()])?)
                 }
+                Op::PartOutcome { to, game, arguments } => {
+                    set!(to, oracle.part_outcome(game, &registers[arguments.range()])?.into());
+                }
                 Op::PartIs { to, game, arguments, outcome } => {
                     set!(to, Value::Bool(oracle.part_outcome(game, &registers[arguments.range()])? == outcome));
                 }

@@ -23,16 +23,15 @@ pub struct Lists {
 impl Lists {
     pub fn new(size: usize, pairs: impl Iterator<Item = (u32, u32)> + Clone, budget: &Budget) -> Result<Self> {
         let mut starts = vec![0; size + 1];
-        pairs.clone().for_each(|(owner, _)| starts[owner as usize] += 1);
+        in_batches(pairs.clone(), budget, |(owner, _)| starts[owner as usize] += 1)?;
         for index in 1..=size {
             starts[index] += starts[index - 1];
         }
         budget.reserve(4 * starts[size] as usize)?;
-        let (mut entries, mut pairs) = (vec![0; starts[size] as usize], pairs);
-        pairs.try_for_each(|(owner, entry)| {
+        let mut entries = vec![0; starts[size] as usize];
+        in_batches(pairs, budget, |(owner, entry)| {
             starts[owner as usize] -= 1;
             entries[starts[owner as usize] as usize] = entry;
-            budget.spend(1)
         })?;
         Ok(Self { starts, entries })
     }
@@ -40,6 +39,25 @@ impl Lists {
     #[inline]
     pub fn of(&self, owner: u32) -> &[u32] {
         &self.entries[self.starts[owner as usize] as usize..self.starts[owner as usize + 1] as usize]
+    }
+}
+
+/// Visits the pairs in loops without a branch, so that their cache misses overlap.
+fn in_batches(
+    mut pairs: impl Iterator<Item = (u32, u32)>,
+    budget: &Budget,
+    mut visit: impl FnMut((u32, u32)),
+) -> Result<()> {
+    const BATCH: usize = 1024;
+    let mut batch = Vec::new();
+    loop {
+        pairs.by_ref().take(BATCH).for_each(|pair| batch.push(pair));
+        let count = batch.len();
+        budget.spend(count as u64 / 2)?;
+        batch.drain(..).for_each(&mut visit);
+        if count < BATCH {
+            return Ok(());
+        }
     }
 }
 

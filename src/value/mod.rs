@@ -22,6 +22,8 @@ use std::rc::Rc;
 
 use num_bigint::BigInt;
 
+use crate::theory::Outcome;
+
 pub use board::{Board, Cell};
 pub use integer::require_bits;
 pub use items::Items;
@@ -99,6 +101,20 @@ impl Value {
 impl From<bool> for Value {
     fn from(truth: bool) -> Self {
         Self::Bool(truth)
+    }
+}
+
+/// Its letter. The strings are shared, as a table may hold millions of them.
+impl From<Outcome> for Value {
+    fn from(outcome: Outcome) -> Self {
+        thread_local! {
+            static LETTERS: [Value; 3] = [Outcome::Win, Outcome::Loss, Outcome::Draw].map(|own| own.letter().into());
+        }
+        LETTERS.with(|[win, loss, draw]| match outcome {
+            Outcome::Win => win.clone(),
+            Outcome::Loss => loss.clone(),
+            Outcome::Draw => draw.clone(),
+        })
     }
 }
 

@@ -84,7 +84,7 @@ fn step_back(before: &mut Vec<u32>, length: u32, states: &mut [u32], decided: &m
         let vertex = before[place];
         let state = states[vertex as usize];
         let is_open = state > UNDECIDED;
-        let is_decided = is_open & ((length % 2 == 0) | (state == UNDECIDED + 1));
+        let is_decided = is_open & (length.is_multiple_of(2) | (state == UNDECIDED + 1));
         states[vertex as usize] = std::hint::select_unpredictable(is_decided, length + 1, state - u32::from(is_open));
         (before[count], count) = (vertex, count + usize::from(is_decided));
     }

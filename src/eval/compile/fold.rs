@@ -63,6 +63,11 @@ impl Compiler<'_> {
                 self.emit(op, span);
                 self.place(target);
             }
+            (&ExprKind::Part(game, ref arguments), BuiltinId::Outcome, _) => {
+                let arguments = self.operands(arguments);
+                self.emit(Op::Admit { game, arguments }, &argument.span);
+                self.emit(Op::PartOutcome { to, game, arguments }, span);
+            }
             (_, BuiltinId::Len, _) => {
                 let whole = self.operand(argument);
                 self.emit(Op::Length { to, whole }, span);
