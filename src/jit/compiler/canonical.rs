@@ -80,14 +80,18 @@ impl Compiler<'_> {
 
     /// Within the frame: as it is, upside down, from right to left, and both.
     fn mirror_images(&mut self, bits: Word, frame: Frame) -> [Word; 4] {
-        let flipped = reversal(frame.rows).into_iter().fold(bits, |bits, (rows, distance)| {
-            self.exchange(bits, frame.squares(|row, _| rows >> row & 1 == 1), distance * frame.columns)
-        });
-        let [mirrored, turned] = [bits, flipped].map(|bits| {
-            reversal(frame.columns).into_iter().fold(bits, |bits, (columns, distance)| {
-                self.exchange(bits, frame.squares(|_, column| columns >> column & 1 == 1), distance)
+        let flip = |c: &mut Self, bits| {
+            reversal(frame.rows).into_iter().fold(bits, |bits, (rows, distance)| {
+                c.exchange(bits, frame.squares(|row, _| rows >> row & 1 == 1), distance * frame.columns)
             })
-        });
+        };
+        let mirror = |c: &mut Self, bits| {
+            reversal(frame.columns).into_iter().fold(bits, |bits, (columns, distance)| {
+                c.exchange(bits, frame.squares(|_, column| columns >> column & 1 == 1), distance)
+            })
+        };
+        let (flipped, mirrored) = (flip(self, bits), mirror(self, bits));
+        let turned = if frame.rows < frame.columns { flip(self, mirrored) } else { mirror(self, flipped) };
         [bits, flipped, mirrored, turned]
     }
 
