@@ -21,6 +21,7 @@ use crate::value::{GameId, Value};
 
 /// About what it costs to analyse and compile a game.
 const WARM_UP: u64 = 60_000;
+const SHORT_WARM_UP: u64 = WARM_UP / 16;
 
 /// The most instances that keep engines of the kind that start late. Each may hold machine code and its mappings.
 const MOST_WARM: usize = 256;
@@ -94,6 +95,17 @@ impl Entry {
         WARM_UP << (2 * self.retirements).min(32)
     }
 
+    /// That of the next instance of its game. They tend to be alike, so the search gets a short turn after one that
+    /// outgrew it, and none after one that would have outgrown that too.
+    fn next_warm_up(&self) -> u64 {
+        let work = self.seats.iter().fold(Work::default(), |work, seat| work + seat.work());
+        match self.searched {
+            ..WARM_UP => WARM_UP,
+            _ if work.positions + work.moves < SHORT_WARM_UP => SHORT_WARM_UP,
+            _ => 0,
+        }
+    }
+
     fn retire(&mut self) {
         for (_, seat) in
             CANDIDATES.iter().zip(&mut self.seats).filter(|(candidate, _)| candidate.start != Start::AtOnce)
@@ -115,10 +127,8 @@ impl Chooser {
     pub fn instance(&mut self, program: &Program, game: GameId, arguments: &[Value]) -> InstanceId {
         let id = self.instances.find(program, game, arguments);
         if id as usize == self.entries.len() {
-            // Instances of one game tend to be alike, so after one that outgrew the search, the next gets a short turn.
-            let follows_warm = self.entries.last().is_some_and(|last| last.searched >= WARM_UP)
-                && self.instances.get(id - 1).game == game;
-            let searched = if follows_warm { WARM_UP - WARM_UP / 16 } else { 0 };
+            let last = self.entries.last().filter(|_| self.instances.get(id - 1).game == game);
+            let searched = WARM_UP - last.map_or(WARM_UP, Entry::next_warm_up);
             let seats = CANDIDATES.iter().map(|_| Seat::default()).collect();
             self.entries.push(Entry { seats, searched, ..Entry::default() });
         }

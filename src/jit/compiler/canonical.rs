@@ -80,19 +80,23 @@ impl Compiler<'_> {
 
     /// Within the frame: as it is, upside down, from right to left, and both.
     fn mirror_images(&mut self, bits: Word, frame: Frame) -> [Word; 4] {
-        let flip = |c: &mut Self, bits| {
-            reversal(frame.rows).into_iter().fold(bits, |bits, (rows, distance)| {
-                c.exchange(bits, frame.squares(|row, _| rows >> row & 1 == 1), distance * frame.columns)
-            })
-        };
-        let mirror = |c: &mut Self, bits| {
-            reversal(frame.columns).into_iter().fold(bits, |bits, (columns, distance)| {
-                c.exchange(bits, frame.squares(|_, column| columns >> column & 1 == 1), distance)
-            })
-        };
-        let (flipped, mirrored) = (flip(self, bits), mirror(self, bits));
-        let turned = if frame.rows < frame.columns { flip(self, mirrored) } else { mirror(self, flipped) };
+        // Methods and not closures: Rust 1.95 can miscompile two calls of closures with the same large arguments.
+        let (flipped, mirrored) = (self.flipped(bits, frame), self.mirrored(bits, frame));
+        let turned =
+            if frame.rows < frame.columns { self.flipped(mirrored, frame) } else { self.mirrored(flipped, frame) };
         [bits, flipped, mirrored, turned]
+    }
+
+    fn flipped(&mut self, bits: Word, frame: Frame) -> Word {
+        reversal(frame.rows).into_iter().fold(bits, |bits, (rows, distance)| {
+            self.exchange(bits, frame.squares(|row, _| rows >> row & 1 == 1), distance * frame.columns)
+        })
+    }
+
+    fn mirrored(&mut self, bits: Word, frame: Frame) -> Word {
+        reversal(frame.columns).into_iter().fold(bits, |bits, (columns, distance)| {
+            self.exchange(bits, frame.squares(|_, column| columns >> column & 1 == 1), distance)
+        })
     }
 
     /// What must be flipped for the bits of `mask` to change places with those so much higher.
