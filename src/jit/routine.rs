@@ -79,12 +79,6 @@ pub struct Calls {
     factor_table: FactorTable,
 }
 
-impl Calls {
-    pub fn is_empty(&self) -> bool {
-        self.calls.is_empty()
-    }
-}
-
 pub struct Routine {
     pub worker: Worker,
     pub calls: Calls,

@@ -90,11 +90,8 @@ impl Layout {
 
     /// The codings that are in use.
     fn codings(&self) -> Vec<Coding> {
-        let (mut games, mut codings) = (self.games.clone(), Vec::new());
-        games
-            .iter_mut()
-            .flat_map(|(_, forms)| forms)
-            .for_each(|form| form.each_list(&mut |list| codings.push(list.coding)));
+        let mut codings = Vec::new();
+        self.clone().each_list(|list| codings.push(list.coding));
         codings
     }
 

@@ -135,7 +135,7 @@ impl Code {
     }
 
     pub fn can_be_copied(&self) -> bool {
-        self.routine.calls.is_empty()
+        self.routine.worker.is_self_contained()
     }
 
     pub fn lend_copy(&mut self) -> Option<CodeCopy> {

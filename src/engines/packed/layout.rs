@@ -105,6 +105,10 @@ impl Layout {
         Some(Form::List(Box::new(List { length, entry, stream, is_text, codings, coding: Coding::Entries })))
     }
 
+    pub(super) fn each_list(&mut self, mut visit: impl FnMut(&mut List)) {
+        self.games.iter_mut().flat_map(|(_, forms)| forms).for_each(|form| form.each_list(&mut visit));
+    }
+
     /// Widens the masks to hold a member, or gives them up.
     pub fn admit_member(&mut self, member: i64) -> Option<()> {
         let members = self.members?;

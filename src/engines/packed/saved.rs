@@ -34,10 +34,6 @@ impl Variant {
 }
 
 impl Layout {
-    fn each_list(&mut self, mut visit: impl FnMut(&mut List)) {
-        self.games.iter_mut().flat_map(|(_, forms)| forms).for_each(|form| form.each_list(&mut visit));
-    }
-
     fn save(mut self, out: &mut Writer<'_>) {
         let Self { value_bits, grid, extent, .. } = self;
         for number in [value_bits, grid.rows, grid.columns, extent.0, extent.1] {

@@ -17,6 +17,7 @@ mod domain;
 mod expression;
 mod lists;
 mod lookup;
+mod loops;
 mod masks;
 mod memo;
 mod moves;
